@@ -1,0 +1,130 @@
+/**
+ * The one model in which all formats meet. It is immutable plain data.
+ *
+ * Every coreference label lives in `Document.entities` and nowhere else, so a document without
+ * its entities cannot give an answer away. Token indices count from 0 within their sentence, and
+ * only words are tokens: zeros, traces and empty nodes are not.
+ */
+
+/** Morphology under Universal Dependencies' names, such as `{ Number: "Sing", Person: "3" }`. */
+export type Features = Readonly<Record<string, string>>;
+
+export interface Dependency {
+  /** The index of the governing token, or -1 for the root. */
+  readonly head: number;
+  readonly relation: string;
+}
+
+export interface Token {
+  /** The word as the corpus writes it. */
+  readonly form: string;
+  /** The word as a reader would see it, where that differs: `Nueva York` for `Nueva_York`. */
+  readonly text?: string;
+  readonly spaceAfter: boolean;
+  readonly lemma?: string;
+  /** The Universal Dependencies part of speech. */
+  readonly upos?: string;
+  /** The corpus's own tag. */
+  readonly xpos?: string;
+  readonly features?: Features;
+  readonly dependency?: Dependency;
+}
+
+/** Tokens `start` up to, but without, `end` of one sentence. */
+export interface Span {
+  readonly sentence: number;
+  readonly start: number;
+  readonly end: number;
+}
+
+export interface HeadedSpan extends Span {
+  /** The head token's index in the sentence. */
+  readonly head: number;
+}
+
+export type Role = "subject" | "object" | "indirect-object" | "topic" | "other";
+
+/** A noun phrase as syntax or tags give it, whether or not it corefers with anything. */
+export interface Phrase extends HeadedSpan {
+  readonly role: Role;
+  /** The corpus's class for a name, such as `person`. Absent unless the phrase is a name. */
+  readonly nameType?: string;
+}
+
+/** A node of a phrase-structure tree. Words have no node; an empty one has `start === end`. */
+export interface Constituent {
+  /** The treebank's own label with any function tags, such as `sn` or `NP-SBJ`. */
+  readonly label: string;
+  /** What the label means, whatever the treebank. */
+  readonly category: "nominal" | "verbal" | "clause" | "other";
+  readonly role: Role;
+  readonly nameType?: string;
+  readonly start: number;
+  readonly end: number;
+  /** The head token's index in the sentence. Absent on an empty node. */
+  readonly head?: number;
+  /** The index in `Document.zeros` of the zero that this node is. */
+  readonly zero?: number;
+  readonly children: readonly Constituent[];
+}
+
+export interface Sentence {
+  readonly id?: string;
+  readonly tokens: readonly Token[];
+  readonly tree?: Constituent;
+  /** Phrases that the corpus lists outright: all of them, or only its names (see `Syntax`). */
+  readonly phrases?: readonly Phrase[];
+  /** A parenthesis cut out of the sentence before. It does not use up a sentence window. */
+  readonly parenthetical?: boolean;
+}
+
+export interface Zero {
+  readonly sentence: number;
+  /** The gap lies just before this token; the sentence's length means after the last. */
+  readonly position: number;
+  /** How the corpus marks it. One on a verb or an argument slot stands just before its predicate. */
+  readonly marking: "leaf" | "empty-node" | "verb" | "slot";
+  /** The token whose argument it is. Person and number are read there, never off the zero. */
+  readonly predicate?: number;
+  readonly role: Role;
+}
+
+export interface Mention extends HeadedSpan {
+  /** The pieces of a discontinuous mention, which `start` and `end` then enclose. */
+  readonly parts?: readonly Span[];
+}
+
+export interface Entity {
+  readonly id: string;
+  /** Overt mentions, in text order. */
+  readonly mentions: readonly Mention[];
+  /** Indices in `Document.zeros`, ascending. A zero with several targets is in several entities. */
+  readonly zeros: readonly number[];
+}
+
+/**
+ * Where a document's noun phrases come from.
+ * - `constituents`: `Sentence.tree`. An antecedent must match a mention's span.
+ * - `phrases`: `Sentence.phrases` lists them all. An antecedent must match a mention's span.
+ * - `dependencies`: `Token.dependency`. An antecedent must match a mention's head.
+ * - `tags`: names in `Sentence.phrases`, and tagged nouns. An antecedent must match a mention's head.
+ */
+export type Syntax = "constituents" | "phrases" | "dependencies" | "tags";
+
+export interface Document {
+  /** Unique in its corpus. */
+  readonly id: string;
+  /** An ISO 639-1 code, or `und` when unknown. */
+  readonly language: string;
+  readonly genre: string;
+  readonly syntax: Syntax;
+  readonly sentences: readonly Sentence[];
+  /** In text order. */
+  readonly zeros: readonly Zero[];
+  readonly entities: readonly Entity[];
+  /**
+   * What a reader keeps so that its format can be written back unchanged. It may hold labels, so
+   * it is removed with the entities, and only that format's own code looks inside.
+   */
+  readonly source?: { readonly format: string; readonly data: unknown };
+}
