@@ -1,0 +1,108 @@
+// Archives are read into memory and never unpacked, so no entry can write anywhere.
+import { createReadStream } from "node:fs";
+import { stat } from "node:fs/promises";
+import { buffer } from "node:stream/consumers";
+import { pipeline } from "node:stream/promises";
+import { promisify } from "node:util";
+import { errorAt, InputError, messageOf } from "../support/errors.js";
+import { formatBytes } from "../support/files.js";
+import { checkFileCount, checkFileSize, expansionLimit } from "./limits.js";
+
+export interface ArchiveEntry {
+  readonly path: string;
+  /** Absent for a link, which is never followed. */
+  readonly bytes?: Buffer;
+}
+
+export type ArchiveKind = "tar" | "zip";
+
+/** Counts an entry against the limits before it is read, and says whether to read it. */
+type Admit = (path: string, size: number) => boolean;
+
+export async function readArchive(
+  archive: string,
+  kind: ArchiveKind,
+  wanted: (path: string) => boolean,
+): Promise<ArchiveEntry[]> {
+  const limit = expansionLimit((await stat(archive)).size);
+  let [bytes, files] = [0, 0];
+  const admit: Admit = (path, size) => {
+    if (/^([/\\]|[a-z]:[/\\])|(^|[/\\])\.\.([/\\]|$)/i.test(path)) {
+      throw errorAt(archive, undefined, `the entry ${path} points outside the archive`);
+    }
+    checkFileCount(archive, ++files);
+    if ((bytes += size) > limit) {
+      const cause = `unpacks to more than ${formatBytes(limit)}, the limit for its size`;
+      throw errorAt(
+        archive,
+        undefined,
+        `${cause}. If you trust it, unpack it and give the folder.`,
+      );
+    }
+    if (!wanted(path)) return false;
+    checkFileSize(`${archive}/${path}`, size);
+    return true;
+  };
+  try {
+    return await (kind === "zip" ? readZip : readTar)(archive, admit);
+  } catch (error) {
+    if (error instanceof InputError) throw error;
+    throw errorAt(archive, undefined, `cannot be read as a ${kind} archive: ${messageOf(error)}`);
+  }
+}
+
+async function readTar(archive: string, admit: Admit): Promise<ArchiveEntry[]> {
+  const { Parser } = await import("tar");
+  const entries: ArchiveEntry[] = [];
+  const parser = new Parser({ strict: true });
+  const input = createReadStream(archive);
+  parser.on("entry", (entry: import("tar").ReadEntry) => {
+    const { path, type, size } = entry;
+    try {
+      if (type === "Directory" || !admit(path, size)) return void entry.resume();
+    } catch (error) {
+      return void input.destroy(error as Error);
+    }
+    const pieces: Buffer[] = [];
+    entry.on("data", (piece) => pieces.push(piece));
+    entry.on("end", () =>
+      entries.push(type.endsWith("Link") ? { path } : { path, bytes: Buffer.concat(pieces) }),
+    );
+  });
+  await pipeline(input, parser);
+  return entries;
+}
+
+async function readZip(archive: string, admit: Admit): Promise<ArchiveEntry[]> {
+  const { default: yauzl } = await import("yauzl");
+  type Zip = import("yauzl").ZipFile;
+  type Entry = import("yauzl").Entry;
+  const options = { autoClose: false, decodeStrings: false };
+  const zip = await promisify<string, object, Zip>(yauzl.open)(archive, options);
+  try {
+    const admitted: [string, Entry][] = [];
+    await new Promise((resolve, reject) => {
+      zip.on("end", resolve).on("error", reject);
+      zip.on("entry", (entry: Entry) => {
+        // Many tools write UTF-8 names without the flag that says so.
+        const path = String(entry.fileName).replaceAll("\\", "/");
+        try {
+          if (!path.endsWith("/") && admit(path, entry.uncompressedSize)) {
+            admitted.push([path, entry]);
+          }
+        } catch (error) {
+          reject(error);
+        }
+      });
+    });
+    const open = promisify<Entry, NodeJS.ReadableStream>(zip.openReadStream.bind(zip));
+    const entries: ArchiveEntry[] = [];
+    for (const [path, entry] of admitted) {
+      const isLink = ((entry.externalFileAttributes >>> 16) & 0o170000) === 0o120000;
+      entries.push(isLink ? { path } : { path, bytes: await buffer(await open(entry)) });
+    }
+    return entries;
+  } finally {
+    zip.close();
+  }
+}

@@ -1,0 +1,12 @@
+const DIACRITICS_AND_BACKTICKS = /[\u0617-\u061A\u064B-\u0652`]/g;
+// Treebanks write alef wasla with its Buckwalter sign, a brace, even inside Arabic script.
+const ALEF_VARIANTS = /[\u0622\u0623\u0625\u0671{}]/g;
+const ALEF = "\u0627";
+
+/**
+ * Arabic as Aloraini and Poesio (2020) give it to BERT: without diacritics, and with one alef.
+ * Treebanks are vocalised, and the text that BERT learnt from is not.
+ */
+export function normaliseArabic(text: string): string {
+  return text.replace(DIACRITICS_AND_BACKTICKS, "").replace(ALEF_VARIANTS, ALEF);
+}
