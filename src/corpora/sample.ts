@@ -1,0 +1,56 @@
+import { readFile } from "node:fs/promises";
+import { type NotatedDocument, readTypedNotation } from "../formats/notation.js";
+import { errorAt, unknownName } from "../support/errors.js";
+import { sha256OfValue } from "../support/hash.js";
+import { packagePath } from "../support/paths.js";
+import { type Corpus, SPLITS } from "./corpus.js";
+
+const LANGUAGES = ["es"];
+
+/** The whole embedded sample, and each of its languages alone. */
+export const SAMPLE_NAMES: readonly string[] = [
+  "sample",
+  ...LANGUAGES.map((language) => `sample-${language}`),
+];
+
+function corpusOf(name: string, entries: readonly NotatedDocument[]): Corpus {
+  const splits = SPLITS.map((split) => {
+    const members = entries.filter((entry) => entry.split?.text === split);
+    return [split, members.map(({ document }) => document)] as const;
+  });
+  return {
+    name,
+    // Of the documents, not the text: another ICU version may cut the same text into other words.
+    checksum: sha256OfValue(entries.map(({ document, split }) => [document, split?.text])),
+    demonstration: false,
+    documents: entries.map(({ document }) => document),
+    splits: Object.fromEntries(splits.filter(([, documents]) => documents.length > 0)),
+  };
+}
+
+/** A corpus from text in the inline notation. Its splits are those that `# split` lines name. */
+export function corpusFromNotation(
+  text: string,
+  { name = "typed", language }: { readonly name?: string; readonly language?: string } = {},
+): Corpus {
+  const entries = readTypedNotation(text, { id: name, language });
+  for (const { split } of entries) {
+    if (split && !SPLITS.some((known) => known === split.text)) {
+      throw errorAt(name, split.number, unknownName("split", split.text, SPLITS).message);
+    }
+  }
+  return corpusOf(name, entries);
+}
+
+/** The model-written, model-labelled sample in data/sample. */
+export async function loadSample(name: string = "sample"): Promise<Corpus> {
+  if (!SAMPLE_NAMES.includes(name)) throw unknownName("sample", name, SAMPLE_NAMES);
+  const files = LANGUAGES.filter((language) => name === "sample" || name === `sample-${language}`);
+  const entries = await Promise.all(
+    files.map(async (language) => {
+      const text = await readFile(packagePath("data", "sample", `${language}.txt`), "utf8");
+      return readTypedNotation(text, { id: `${language}.txt` });
+    }),
+  );
+  return { ...corpusOf(name, entries.flat()), demonstration: true };
+}

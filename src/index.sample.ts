@@ -1,0 +1,2 @@
+export { corpusFromNotation } from "./corpora/sample.js";
+export { type NotationOptions, parseDocument } from "./formats/notation.js";
