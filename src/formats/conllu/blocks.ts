@@ -1,0 +1,139 @@
+import { errorAt } from "../../support/errors.js";
+import { linesOf } from "../lines.js";
+
+/** One line of ten columns: a word (`7`), an empty node (`7.1`) or a multiword range (`7-8`). */
+export interface Row {
+  readonly kind: "word" | "empty" | "range";
+  readonly line: number;
+  readonly id: string;
+  readonly form: string;
+  readonly lemma: string;
+  readonly upos: string;
+  readonly xpos: string;
+  readonly feats: string;
+  readonly head: string;
+  readonly deprel: string;
+  readonly deps: string;
+  readonly misc: string;
+}
+
+/** A sentence's lines. Only comments at the very end of a file make a block without rows. */
+export interface Block {
+  readonly comments: readonly string[];
+  readonly rows: readonly Row[];
+}
+
+const COLUMNS = "id form lemma upos xpos feats head deprel deps misc".split(" ") as (keyof Row)[];
+type Cells = [string, string, string, string, string, string, string, string, string, string];
+
+function columnProblem(text: string, count: number): string {
+  if (count < COLUMNS.length && text.trim().split(/\s+/).length >= COLUMNS.length) {
+    return "the columns are separated by spaces, and CoNLL-U needs tabs. Did an editor replace them?";
+  }
+  return `expected ${COLUMNS.length} columns separated by tabs, found ${count}`;
+}
+
+function parseRow(text: string, words: number, file: string, line: number): Row {
+  const cells = text.split("\t");
+  if (cells.length !== COLUMNS.length) throw errorAt(file, line, columnProblem(text, cells.length));
+  const blank = cells.indexOf("");
+  if (blank >= 0) {
+    throw errorAt(file, line, `${COLUMNS[blank]!.toUpperCase()} is empty; write _ for no value`);
+  }
+  const [id, form, lemma, upos, xpos, feats, head, deprel, deps, misc] = cells as Cells;
+  const kind = kindOf(id, words);
+  if (!kind) {
+    const hint = id === "1" ? " Is a blank line missing before it?" : "";
+    throw errorAt(file, line, `expected word ${words + 1}, found the id ${id}.${hint}`);
+  }
+  return { kind, line, id, form, lemma, upos, xpos, feats, head, deprel, deps, misc };
+}
+
+/** What an id stands for after `words` words, if it may stand there at all. */
+function kindOf(id: string, words: number): Row["kind"] | undefined {
+  if (id === String(words + 1)) return "word";
+  const match = /^(\d+)([.-])(\d+)$/.exec(id);
+  if (!match) return undefined;
+  const [first, second] = [Number(match[1]), Number(match[3])];
+  if (match[2] === ".") return first === words ? "empty" : undefined;
+  return first === words + 1 && second >= first ? "range" : undefined;
+}
+
+/** Each block with the offset in `text` at which it ends. */
+export function* parseBlocks(text: string, file: string): Generator<Block & { end: number }> {
+  let [comments, rows, words] = [[] as string[], [] as Row[], 0];
+  let start = 0;
+  for (const { text: content, line, next } of linesOf(text)) {
+    if (content === "") {
+      if (rows.length > 0) {
+        yield { comments, rows, end: next };
+        [comments, rows, words] = [[], [], 0];
+      }
+    } else if (content.startsWith("#")) {
+      if (rows.length > 0) {
+        throw errorAt(
+          file,
+          line,
+          "a comment inside a sentence. Is a blank line missing before it?",
+        );
+      }
+      comments.push(text.slice(start, next - 1));
+    } else {
+      const row = parseRow(content, words, file, line);
+      if (row.kind === "word") words++;
+      rows.push(row);
+    }
+    start = next;
+  }
+  if (comments.length + rows.length > 0) yield { comments, rows, end: text.length };
+}
+
+export function printBlock({ comments, rows }: Block): string {
+  const lines = rows.map((row) => COLUMNS.map((column) => row[column]).join("\t"));
+  return `${[...comments, ...lines].join("\n")}\n${rows.length > 0 ? "\n" : ""}`;
+}
+
+/** The words and empty nodes, which mentions are made of. */
+export function nodesOf(block: Block): Row[] {
+  return block.rows.filter((row) => row.kind !== "range");
+}
+
+/** The value of `# key = value`; an empty string for a bare `# key`. */
+export function commentValue(block: Block, key: string): string | undefined {
+  for (const comment of block.comments) {
+    const body = comment.slice(1).trimStart();
+    if (!body.startsWith(key)) continue;
+    const rest = body.slice(key.length).trim();
+    if (rest === "" || rest.startsWith("=")) return rest.slice(1).trim();
+  }
+  return undefined;
+}
+
+/** The id of the document that starts here (empty if it has none), or undefined if none starts. */
+export function newDocumentId(block: Block): string | undefined {
+  return commentValue(block, "newdoc id") ?? commentValue(block, "newdoc");
+}
+
+export function miscValue(misc: string, key: string): string | undefined {
+  for (let at = misc.indexOf(key); at >= 0; at = misc.indexOf(key, at + 1)) {
+    const start = at + key.length + 1;
+    if ((at > 0 && misc[at - 1] !== "|") || misc[start - 1] !== "=") continue;
+    const end = misc.indexOf("|", start);
+    return misc.slice(start, end < 0 ? undefined : end);
+  }
+  return undefined;
+}
+
+export interface Edge {
+  /** A node's id as written: `0` for the root, `7` or `7.1`. */
+  readonly parent: string;
+  readonly relation: string;
+}
+
+export function edgesOf({ deps }: Row): Edge[] {
+  if (deps === "_") return [];
+  return deps.split("|").map((edge) => {
+    const [parent, ...relation] = edge.split(":");
+    return { parent: parent!, relation: relation.join(":") };
+  });
+}

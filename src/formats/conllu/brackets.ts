@@ -1,0 +1,110 @@
+import { range } from "../../support/collections.js";
+import { errorAt } from "../../support/errors.js";
+import { miscValue, type Row } from "./blocks.js";
+
+/** The `global.Entity` that we write, and assume where a file declares none. */
+export const STANDARD_FIELDS = "eid-etype-head-other";
+
+/** A mention as the `Entity` attribute gives it. Numbers are indices among a sentence's nodes. */
+export interface NodeMention {
+  readonly entity: string;
+  readonly nodes: readonly number[];
+  /** Absent where the file names no head. */
+  readonly head?: number;
+}
+
+interface Draft {
+  readonly entity: string;
+  readonly line: number;
+  readonly nodes: number[];
+  readonly parts: number;
+  partsOpened: number;
+  /** The first node of the part that is open now. */
+  openAt?: number;
+  head?: string;
+}
+
+/** An opening bracket, which may close at once, or a closing one. */
+export const BRACKET = /\([^()]+\)?|[^()]+\)/g;
+
+/** Where the entity's id stands among the fields. Old files call it GRP. */
+export function idField(fields: string): number {
+  return fields.split("-").findIndex((name) => name === "eid" || name === "GRP");
+}
+
+/** Splits `e1[2/3]` into the entity, the part and the number of parts. */
+export function splitLabel(label: string): [string, number, number] {
+  const match = label.endsWith("]") ? /^([^[]+)\[(\d+)\/(\d+)\]$/.exec(label) : null;
+  return match ? [match[1]!, Number(match[2]), Number(match[3])] : [label, 1, 1];
+}
+
+function finish(draft: Draft, file: string): NodeMention {
+  const { entity, line, head } = draft;
+  if (draft.openAt !== undefined) {
+    throw errorAt(file, line, `the mention of ${entity} is not closed in its sentence`);
+  }
+  if (draft.partsOpened < draft.parts) {
+    const cause = `the mention of ${entity} lacks part ${draft.partsOpened + 1} of ${draft.parts}`;
+    throw errorAt(file, line, cause);
+  }
+  const nodes = draft.parts > 1 ? [...new Set(draft.nodes)] : draft.nodes;
+  if (!head) return { entity, nodes };
+  const node = nodes[Number(head) - 1];
+  if (node !== undefined) return { entity, nodes, head: node };
+  throw errorAt(file, line, `the head of ${entity} must be from 1 to ${nodes.length}, not ${head}`);
+}
+
+/** The mentions of one sentence, in the order in which they open. */
+export function readBrackets(nodes: readonly Row[], fields: string, file: string): NodeMention[] {
+  const drafts: Draft[] = [];
+  const open = new Map<string, Draft[]>();
+  const discontinuous: Draft[] = [];
+  const [idAt, headAt] = [idField(fields), fields.split("-").indexOf("head")];
+
+  function openPart(values: string[], node: number, line: number): string {
+    const label = values[idAt];
+    if (!label) throw errorAt(file, line, `a mention has no entity id (global.Entity = ${fields})`);
+    const [entity, part, parts] = splitLabel(label);
+    let draft: Draft | undefined;
+    if (part === 1) {
+      drafts.push((draft = { entity, line, nodes: [], parts, partsOpened: 0 }));
+      if (parts > 1) discontinuous.push(draft);
+    } else if (part <= parts) {
+      draft = discontinuous.find(
+        (other) =>
+          other.entity === entity &&
+          other.parts === parts &&
+          other.partsOpened === part - 1 &&
+          other.openAt === undefined,
+      );
+    }
+    if (!draft) throw errorAt(file, line, `${label} does not follow the part before it`);
+    draft.partsOpened = part;
+    draft.openAt = node;
+    draft.head = values[headAt] || draft.head;
+    if (!open.has(label)) open.set(label, []);
+    open.get(label)!.push(draft);
+    return label;
+  }
+
+  function closePart(label: string, node: number, line: number): void {
+    const draft = open.get(label)?.pop();
+    if (!draft) throw errorAt(file, line, `${label} is closed, but is not open in this sentence`);
+    for (const index of range(draft.openAt!, node + 1)) draft.nodes.push(index);
+    draft.openAt = undefined;
+  }
+
+  nodes.forEach(({ misc, line }, node) => {
+    const value = miscValue(misc, "Entity");
+    if (!value) return;
+    const brackets = /[()]/.test(value) ? (value.match(BRACKET) ?? []) : [];
+    if (brackets.join("") !== value) throw errorAt(file, line, `malformed Entity=${value}`);
+    for (const bracket of brackets) {
+      const [opens, closes] = [bracket.startsWith("("), bracket.endsWith(")")];
+      const body = bracket.slice(opens ? 1 : 0, closes ? -1 : undefined);
+      const label = opens ? openPart(body.split("-"), node, line) : body;
+      if (closes) closePart(label, node, line);
+    }
+  });
+  return drafts.map((draft) => finish(draft, file));
+}

@@ -1,0 +1,78 @@
+import type { Dependency, Features, Sentence, Token } from "../../document/model.js";
+import { errorAt } from "../../support/errors.js";
+import { type Block, commentValue, miscValue, type Row } from "./blocks.js";
+
+type Writable<T> = { -readonly [K in keyof T]: T[K] };
+
+/** A file has few distinct FEATS, so tokens share one object for each. */
+export type FeatureCache = Map<string, Features>;
+
+function featuresOf({ feats, line }: Row, cache: FeatureCache, file: string): Features {
+  let features = cache.get(feats);
+  if (!features) {
+    const pairs = feats.split("|").map((pair) => pair.split("="));
+    const odd = pairs.find((pair) => pair.length < 2);
+    if (odd) throw errorAt(file, line, `FEATS must hold Name=Value pairs, not ${odd[0]}`);
+    features = Object.fromEntries(pairs.map(([name, ...value]) => [name!, value.join("=")]));
+    cache.set(feats, features);
+  }
+  return features;
+}
+
+function dependencyOf(row: Row, words: number, file: string): Dependency | undefined {
+  // Files without syntax write either of these.
+  if (row.head === "_" || (row.head === "0" && row.deprel === "_")) return undefined;
+  const head = Number(row.head);
+  if (!Number.isInteger(head) || head < 0 || head > words) {
+    throw errorAt(file, row.line, `HEAD must be from 0 to ${words}, not ${row.head}`);
+  }
+  return { head: head - 1, relation: row.deprel };
+}
+
+/** A token that governs itself, directly or not. */
+function findCycle(tokens: readonly Token[]): number | undefined {
+  const reachedFrom = new Array<number>(tokens.length).fill(-1);
+  for (let start = 0; start < tokens.length; start++) {
+    let index = start;
+    for (; index >= 0 && reachedFrom[index]! < 0; index = tokens[index]!.dependency?.head ?? -1) {
+      reachedFrom[index] = start;
+    }
+    if (index >= 0 && reachedFrom[index] === start) return index;
+  }
+  return undefined;
+}
+
+const hasSpaceAfter = (row: Row): boolean => miscValue(row.misc, "SpaceAfter") !== "No";
+
+/** Words that spell their range (`zrobił` + `em`) stay joined; others (`de` + `el`) stand apart. */
+function spaceRange(row: Row, tokens: Writable<Token>[], file: string): void {
+  const [first, last] = row.id.split("-").map(Number) as [number, number];
+  if (last > tokens.length) throw errorAt(file, row.line, `${row.id} runs past the last word`);
+  const words = tokens.slice(first - 1, last);
+  const apart = words.map((word) => word.form).join("") !== row.form;
+  for (const word of words) word.spaceAfter = apart;
+  words.at(-1)!.spaceAfter = hasSpaceAfter(row);
+}
+
+export function readSentence(block: Block, cache: FeatureCache, file: string): Sentence {
+  const words = block.rows.filter((row) => row.kind === "word");
+  if (words.length === 0) throw errorAt(file, block.rows[0]!.line, "the sentence has no words");
+  const tokens = words.map((row) => {
+    const token: Writable<Token> = { form: row.form, spaceAfter: hasSpaceAfter(row) };
+    if (row.lemma !== "_") token.lemma = row.lemma;
+    if (row.upos !== "_") token.upos = row.upos;
+    if (row.xpos !== "_") token.xpos = row.xpos;
+    if (row.feats !== "_") token.features = featuresOf(row, cache, file);
+    const dependency = dependencyOf(row, words.length, file);
+    if (dependency) token.dependency = dependency;
+    const text = miscValue(row.misc, "PlainText");
+    if (text !== undefined) token.text = text;
+    return token;
+  });
+  for (const row of block.rows) if (row.kind === "range") spaceRange(row, tokens, file);
+  const cycle = findCycle(tokens);
+  if (cycle !== undefined) throw errorAt(file, words[cycle]!.line, "the HEAD column forms a cycle");
+  const id = commentValue(block, "sent_id");
+  const parenthetical = commentValue(block, "parenthetical") === "yes";
+  return { ...(id && { id }), tokens, ...(parenthetical && { parenthetical }) };
+}
