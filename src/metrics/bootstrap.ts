@@ -7,7 +7,7 @@ export type Interval = readonly [low: number, high: number];
 export type CountsByDocument = ReadonlyMap<string, Counts>;
 
 export interface PairedDifference {
-  /** F of the first minus F of the second. */
+  /** The first system's score minus the second's. */
   readonly difference: number;
   readonly interval: Interval;
   /** Two-sided: how often a resample's difference falls on the other side of 0, doubled. */
@@ -40,13 +40,17 @@ export function f1Interval(documents: readonly Counts[]): Interval {
   return percentileInterval(resample(documents, f1Of));
 }
 
-/** The paired bootstrap test: both systems are scored on the same resampled documents. */
-export function pairedDifference(a: CountsByDocument, b: CountsByDocument): PairedDifference {
+/** The paired bootstrap test of any score: both systems are scored on the same resampled documents. */
+export function pairedTest<T>(
+  a: ReadonlyMap<string, T>,
+  b: ReadonlyMap<string, T>,
+  scoreOf: (documents: T[]) => number,
+): PairedDifference {
   const ids = [...new Set([...a.keys(), ...b.keys()])].sort();
   const pairs = ids.map((id) => [a.get(id), b.get(id)] as const);
   const differenceOn = (sample: typeof pairs): number => {
     const side = (index: 0 | 1): number =>
-      f1Of(sample.map((pair) => pair[index]).filter((counts) => counts !== undefined));
+      scoreOf(sample.map((pair) => pair[index]).filter((counts) => counts !== undefined));
     return side(0) - side(1);
   };
   const differences = resample(pairs, differenceOn);
@@ -59,4 +63,9 @@ export function pairedDifference(a: CountsByDocument, b: CountsByDocument): Pair
     interval: percentileInterval(differences),
     pValue: Math.min(1, (2 * (smallerTail + 1)) / (RESAMPLES + 1)),
   };
+}
+
+/** The paired bootstrap test of the first paper's F. */
+export function pairedDifference(a: CountsByDocument, b: CountsByDocument): PairedDifference {
+  return pairedTest(a, b, f1Of);
 }

@@ -28,11 +28,12 @@ test("ranks unseen rows well, and credits the columns that matter", async () => 
   const forest = await trainForest(syntheticExamples(2000, 15, 1), { ...OPTIONS, trees: 40 });
   const unseen = syntheticExamples(1000, 15, 2);
   const scores = rowsOf(unseen).map((row) => forestProbability(forest, row));
-  assert.ok(areaUnderCurve(scores, unseen.labels) > 0.9);
+  // scikit-learn reaches 0.865 to 0.874 on these rows, depending on its seed.
+  assert.ok(areaUnderCurve(scores, unseen.labels) > 0.86);
   assert.ok(Math.abs(sum(forest.importances) - 1) < 1e-9);
   // Columns 9 to 11 are noise of the same kinds as columns 0 to 2.
-  assert.ok(forest.importances[0] > 2 * forest.importances[9]);
-  assert.ok(forest.importances[1] > 2 * forest.importances[10]);
+  assert.ok(forest.importances[0] > 3 * forest.importances[9]);
+  assert.ok(forest.importances[1] > 3 * forest.importances[10]);
 });
 
 test("learns exclusive or among constant columns, one feature a split", async () => {
