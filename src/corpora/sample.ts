@@ -5,7 +5,7 @@ import { sha256OfValue } from "../support/hash.js";
 import { packagePath } from "../support/paths.js";
 import { type Corpus, SPLITS } from "./corpus.js";
 
-const LANGUAGES = ["es"];
+const LANGUAGES = ["zh", "ar", "pl", "es"];
 
 /** The whole embedded sample, and each of its languages alone. */
 export const SAMPLE_NAMES: readonly string[] = [
