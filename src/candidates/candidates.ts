@@ -1,3 +1,4 @@
+import { endsBefore } from "../document/coreference.js";
 import type { Document, Phrase, Syntax, Zero } from "../document/model.js";
 import { compareSpans } from "../document/text.js";
 import { memoize, range } from "../support/collections.js";
@@ -44,5 +45,5 @@ export function windowStart({ sentences }: Document, sentence: number): number {
 export function candidatesOf(document: Document, zero: Zero): Phrase[] {
   return range(windowStart(document, zero.sentence), zero.sentence + 1)
     .flatMap((sentence) => phrasesOf(document, sentence))
-    .filter((phrase) => phrase.sentence < zero.sentence || phrase.end <= zero.position);
+    .filter((phrase) => endsBefore(phrase, zero));
 }

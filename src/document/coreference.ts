@@ -13,18 +13,18 @@ export function entitiesOfZero(document: Document, zeroIndex: number): readonly 
   return entitiesByZero(document)[zeroIndex]!;
 }
 
-/** Whether a span begins before the gap. It may also enclose it. */
-export function startsBefore(span: Span, zero: Zero): boolean {
+/** Whether a span is over by the gap. One that encloses the gap is not. */
+export function endsBefore(span: Span, zero: Zero): boolean {
   return span.sentence === zero.sentence
-    ? span.start < zero.position
+    ? span.end <= zero.position
     : span.sentence < zero.sentence;
 }
 
-/** The overt mentions of a zero's entity that begin before it. */
+/** The overt mentions of a zero's entity that come before it. */
 export function antecedentsOf(document: Document, zeroIndex: number): Mention[] {
   const zero = document.zeros[zeroIndex]!;
   return entitiesOfZero(document, zeroIndex).flatMap((entity) =>
-    entity.mentions.filter((mention) => startsBefore(mention, zero)),
+    entity.mentions.filter((mention) => endsBefore(mention, zero)),
   );
 }
 

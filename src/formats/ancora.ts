@@ -18,7 +18,7 @@ export function looksLikeAncora(text: string): boolean {
 }
 
 function isWord(element: XmlElement): boolean {
-  return element.attributes.wd !== undefined;
+  return element.attributes.wd !== undefined && element.children.length === 0;
 }
 
 function isZero(element: XmlElement): boolean {
@@ -99,19 +99,26 @@ function distinct(mentions: readonly Mention[]): Mention[] {
     .filter((mention, index, all) => index === 0 || compareSpans(mention, all[index - 1]!) !== 0);
 }
 
+/** In a few of AnCora's files a punctuation mark lies between two sentences, in neither. */
+function sentencesOf(article: XmlElement, { file, warn }: ReadContext): XmlElement[] {
+  return article.children.filter(({ name, line }) => {
+    if (name === "sentence") return true;
+    if (name !== "f") throw errorAt(file, line, `expected <sentence>, found <${name}>`);
+    warn(`${file}:${line}: a punctuation mark outside any sentence was left out`);
+    return false;
+  });
+}
+
 export function readAncora(text: string, context: ReadContext): Document[] {
   const article = parseXml(text, context.file);
   if (article.name !== "article") {
     throw errorAt(context.file, article.line, `expected <article>, found <${article.name}>`);
   }
   const annotation: Annotation = { sentences: [], zeros: [], entities: new Map() };
-  for (const element of article.children) {
-    const words = wordsOf(element);
-    const leftOut = (what: string): void =>
-      context.warn(`${context.file}:${element.line}: ${what} was left out`);
-    if (element.name !== "sentence") leftOut("an element outside any sentence");
-    else if (words.length === 0) leftOut("a sentence without words");
-    else addSentence(element, words, annotation);
+  for (const sentence of sentencesOf(article, context)) {
+    const words = wordsOf(sentence);
+    if (words.length > 0) addSentence(sentence, words, annotation);
+    else context.warn(`${context.file}:${sentence.line}: a sentence without words was left out`);
   }
   const entities = [...annotation.entities].map(([id, entity]) => {
     const mentions = distinct(entity.mentions);

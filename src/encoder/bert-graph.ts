@@ -1,0 +1,149 @@
+/**
+ * BERT as an ONNX graph with every layer as an output; stock exports give only the last.
+ *
+ * A call packs up to SLOTS sequences end to end. The dense layers, nearly all of the work, see one
+ * long matrix without padding, and only attention looks at each sequence apart. So a sequence's
+ * vectors are the same to the bit whatever it was packed with.
+ */
+import { z } from "zod";
+import { range } from "../support/collections.js";
+import { InputError } from "../support/errors.js";
+import type { TensorLocation } from "../support/safetensors.js";
+import { WEIGHTS_FILE } from "./model-files.js";
+import { DATA_TYPES, GraphBuilder } from "./onnx-graph.js";
+
+export const SLOTS = 8;
+
+export const PRECISIONS = ["fp32", "int8"] as const;
+export type Precision = (typeof PRECISIONS)[number];
+
+export const bertConfigSchema = z.object({
+  model_type: z.literal("bert", "only BERT checkpoints are supported").optional(),
+  hidden_act: z.literal("gelu", "only the gelu activation is supported"),
+  position_embedding_type: z.literal("absolute").optional(),
+  hidden_size: z.int().positive(),
+  num_attention_heads: z.int().positive(),
+  num_hidden_layers: z.int().positive(),
+  max_position_embeddings: z.int().min(8),
+  layer_norm_eps: z.number().default(1e-12),
+});
+export type BertConfig = z.infer<typeof bertConfigSchema>;
+
+/** Multiplies one input by a weight matrix stored as [outputs, inputs]. */
+type Multiplier = (graph: GraphBuilder, input: string) => (weight: string) => string;
+
+// The runtime folds Transpose when it loads; MatMul on the result is faster than a transposing Gemm.
+const multiplyFp32: Multiplier = (graph, input) => (weight) =>
+  graph.apply("MatMul", [input, graph.apply("Transpose", [weight])]);
+
+/**
+ * Each token and each weight row has its own scale, since BERT's few huge activations would
+ * flatten every other token under a shared one. Weights stay within ±63: AVX2 adds pairs of
+ * products in 16 bits, which the full range would overflow.
+ */
+const multiplyInt8: Multiplier = (graph, input) => {
+  const scaleOf = (values: string, limit: number, axis: number, keepdims: number): string => {
+    const largest = graph.apply("ReduceMax", [graph.apply("Abs", [values])], {
+      axes: [axis],
+      keepdims,
+    });
+    return graph.apply("Max", [
+      graph.apply("Div", [largest, graph.scalar(limit)]),
+      graph.scalar(1e-12),
+    ]);
+  };
+  const [one, middle] = [graph.scalar(1), graph.scalar(128, "uint8")];
+  const tokenScale = scaleOf(input, 127, 2, 1);
+  const bytes = graph.apply("QuantizeLinear", [
+    graph.apply("Div", [input, tokenScale]),
+    one,
+    middle,
+  ]);
+  return (weight) => {
+    const scale = scaleOf(weight, 63, 1, 0);
+    const scaled = graph.apply("Div", [graph.apply("Transpose", [weight]), scale]);
+    const weightBytes = graph.apply("Cast", [graph.apply("Round", [scaled])], {
+      to: DATA_TYPES.int8,
+    });
+    const inputs = [bytes, weightBytes, one, scale, middle];
+    return graph.apply("Mul", [
+      graph.apply("com.microsoft.MatMulIntegerToFloat", inputs),
+      tokenScale,
+    ]);
+  };
+};
+
+function locate(tensors: ReadonlyMap<string, TensorLocation>, name: string): TensorLocation {
+  const oldName = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
+  const location = [name, oldName]
+    .flatMap((spelling) => [tensors.get(spelling), tensors.get(`bert.${spelling}`)])
+    .find((found) => found !== undefined);
+  if (location?.dtype === "F32") return location;
+  throw new InputError(`the encoder's ${WEIGHTS_FILE} has no 32-bit float tensor ${name}`);
+}
+
+/** Inputs: `pieces` and `positions` [1, total], `lengths` [SLOTS]. Outputs: `layer1` and up. */
+export function bertGraph(
+  config: BertConfig,
+  tensors: ReadonlyMap<string, TensorLocation>,
+  { depth, precision }: { depth: number; precision: Precision },
+): Uint8Array {
+  const graph = new GraphBuilder();
+  const weight = (name: string): string => graph.external(WEIGHTS_FILE, locate(tensors, name));
+  const multiplier = precision === "int8" ? multiplyInt8 : multiplyFp32;
+  const addAndNormalise = (input: string, skip: string, name: string, bias: string): string =>
+    graph.apply(
+      "com.microsoft.SkipLayerNormalization",
+      [input, skip, weight(`${name}.LayerNorm.weight`), weight(`${name}.LayerNorm.bias`), bias],
+      { epsilon: { float: config.layer_norm_eps } },
+    );
+  const output = (input: string, skip: string, name: string): string => {
+    const product = multiplier(graph, input)(weight(`${name}.dense.weight`));
+    return addAndNormalise(product, skip, name, weight(`${name}.dense.bias`));
+  };
+
+  const lengths = graph.input("lengths", DATA_TYPES.int64);
+  const attend = (input: string, name: string): string => {
+    const parts = ["query", "key", "value"];
+    const multiply = multiplier(graph, input);
+    const bySlot = parts.map((part) => {
+      const projection = multiply(weight(`${name}.${part}.weight`));
+      return graph.applyMany("Split", [projection, lengths], SLOTS, { axis: 1 });
+    });
+    const biases = parts.map((part) => weight(`${name}.${part}.bias`));
+    const bias = graph.apply("Concat", biases, { axis: 0 });
+    const attended = range(0, SLOTS).map((slot) =>
+      graph.apply("com.microsoft.MultiHeadAttention", [...bySlot.map((it) => it[slot]!), bias], {
+        num_heads: config.num_attention_heads,
+      }),
+    );
+    return graph.apply("Concat", attended, { axis: 1 });
+  };
+
+  const lookUp = (table: string, input: string): string =>
+    graph.apply("Gather", [
+      weight(`embeddings.${table}_embeddings.weight`),
+      graph.input(input, DATA_TYPES.int64),
+    ]);
+  // All text is segment A (the paper's footnote 3), whose embedding is the table's first row.
+  const segmentA = graph.external(WEIGHTS_FILE, {
+    ...locate(tensors, "embeddings.token_type_embeddings.weight"),
+    shape: [config.hidden_size],
+    length: config.hidden_size * 4,
+  });
+  const [words, positions] = [lookUp("word", "pieces"), lookUp("position", "positions")];
+  let states = addAndNormalise(words, positions, "embeddings", segmentA);
+
+  for (const block of range(0, depth)) {
+    const name = `encoder.layer.${block}`;
+    const attended = attend(states, `${name}.attention.self`);
+    const mixed = output(attended, states, `${name}.attention.output`);
+    const expanded = graph.apply("com.microsoft.BiasGelu", [
+      multiplier(graph, mixed)(weight(`${name}.intermediate.dense.weight`)),
+      weight(`${name}.intermediate.dense.bias`),
+    ]);
+    states = output(expanded, mixed, `${name}.output`);
+    graph.output(`layer${block + 1}`, states);
+  }
+  return graph.encode();
+}
