@@ -1,4 +1,4 @@
-import type { Role } from "./model.js";
+import type { Role, Token } from "./model.js";
 
 /** The Universal Dependencies relation that stands for each role. */
 export const RELATION_OF_ROLE: Readonly<Record<Role, string>> = {
@@ -21,4 +21,19 @@ export function baseRelation(relation: string): string {
 
 export function roleOfRelation(relation: string): Role {
   return ROLES.get(baseRelation(relation)) ?? "other";
+}
+
+const ROLE_OF_CASE = new Map<string | undefined, Role>([
+  ["Nom", "subject"],
+  ["Acc", "object"],
+  ["Dat", "indirect-object"],
+]);
+const PREMODIFIERS = new Set<string | undefined>(["ADJ", "DET", "NUM"]);
+
+/** Where there is no syntax, the role that a noun's case suggests unless a preposition governs it. */
+export function roleFromCase(tokens: readonly Token[], head: number): Role {
+  let before = head - 1;
+  while (PREMODIFIERS.has(tokens[before]?.upos)) before--;
+  if (tokens[before]?.upos === "ADP") return "other";
+  return ROLE_OF_CASE.get(tokens[head]!.features?.Case) ?? "other";
 }
