@@ -43,13 +43,14 @@ export function corpusFromNotation(
 }
 
 /** The model-written, model-labelled sample in data/sample. */
-export async function loadSample(name: string = "sample"): Promise<Corpus> {
+export async function loadSample(name = "sample"): Promise<Corpus> {
   if (!SAMPLE_NAMES.includes(name)) throw unknownName("sample", name, SAMPLE_NAMES);
   const files = LANGUAGES.filter((language) => name === "sample" || name === `sample-${language}`);
   const entries = await Promise.all(
     files.map(async (language) => {
-      const text = await readFile(packagePath("data", "sample", `${language}.txt`), "utf8");
-      return readTypedNotation(text, { id: `${language}.txt` });
+      const file = `${language}.txt`;
+      const text = await readFile(packagePath("data", "sample", file), "utf8");
+      return readTypedNotation(text, { id: file });
     }),
   );
   return { ...corpusOf(name, entries.flat()), demonstration: true };

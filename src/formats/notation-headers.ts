@@ -49,7 +49,7 @@ export function blocksOf(text: string, file: string): Block[] {
       }
       given.add(key);
       blocks.at(-1)!.headers[key] = value;
-    } else if (/[^\s|]/.test(line.text) && !COMMENT.test(line.text)) {
+    } else if (/[^\s|\u200B]/.test(line.text) && !COMMENT.test(line.text)) {
       blocks.at(-1)!.lines.push(line);
     }
   }

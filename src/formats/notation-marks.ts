@@ -41,7 +41,7 @@ const NAME_TYPES: ReadonlyMap<string, string> = new Map([
 const DIGITS = "0123456789٠١٢٣٤٥٦٧٨٩۰۱۲۳۴۵۶۷۸۹０１２３４５６７８９";
 const NUMBER = `[${DIGITS}]+`;
 const PIECE = new RegExp(
-  String.raw`(?<text>(?:\\.|[^\\[\]Ø∅*^|\s])+)|\s+|` +
+  String.raw`(?<text>(?:\\[^\s\p{L}]|\\Ø|[^\\[\]Ø∅*^|\s\u200B])+)|\s+|` +
     String.raw`[\]Ø∅](?<numbers>${NUMBER}(?:\+${NUMBER})*)?(?<tags>(?::[A-Za-z]+)*)|.`,
   "gu",
 );
@@ -132,7 +132,7 @@ export function itemsOf(line: string, segment: boolean, fail: Fail): Item[] {
       }
       items.push({ kind: piece === "*" ? "head" : "predicate", at });
     } else if (piece === "\\") {
-      fail(at, "\\ ends the line. For a backslash, write \\\\");
+      fail(at, "\\ escapes only a sign, a digit or Ø. For a backslash, write \\\\");
     }
   }
   if (open.length > 0) fail(open.at(-1)!, "[ is not closed on its line. For a bracket, write \\[");

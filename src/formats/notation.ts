@@ -2,6 +2,8 @@
 import type { Document, Entity, Mention } from "../document/model.js";
 import { wordOrderOf } from "../languages/word-order.js";
 import { errorAt, InputError, unknownName } from "../support/errors.js";
+import { warn } from "../support/progress.js";
+import { decodeText } from "./decode.js";
 import type { ReadContext, Reader } from "./format.js";
 import { type Block, blocksOf, type Line } from "./notation-headers.js";
 import { type Fail, itemsOf } from "./notation-marks.js";
@@ -109,11 +111,8 @@ export const readNotation: Reader = (text, context) =>
 /** Reads a string that came from a cell, and so has not been decoded as a file is. */
 export function readTypedNotation(text: string, options: NotationOptions): NotatedDocument[] {
   const { id = "typed", genre = "unknown", language } = options;
-  const decoded = text
-    .replace(/^\uFEFF/, "")
-    .replace(/\r\n?/g, "\n")
-    .normalize("NFC");
-  return readNotationWithSplits(decoded, { file: id, id, genre, language, warn: console.warn });
+  const context = { file: id, id, genre, language, warn: (message: string) => warn({}, message) };
+  return readNotationWithSplits(decodeText(Buffer.from(text), id), context);
 }
 
 /** One document from text in the inline notation. */
