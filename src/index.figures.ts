@@ -1,5 +1,15 @@
+export { barFigure, type ChartOptions, lineFigure } from "./figures/charts.js";
+export { comparisonFigure } from "./figures/comparison.js";
+export { drawFigures, type DrawOptions, listResults, type ResultsOptions } from "./figures/draw.js";
 export type { Figure } from "./figures/figure.js";
+export { toFrame } from "./figures/frame.js";
+export { genreFigure, genreTable } from "./figures/genres.js";
+export { layerSweepFigure } from "./figures/layer-sweep.js";
+export { layerTable } from "./figures/layer-table.js";
+export { type ResultRow, resultsTable } from "./figures/results-table.js";
+export { saveFigure, saveTable } from "./figures/save.js";
 export type { Table } from "./figures/table.js";
 export { toCsv, toHtml, toLatex, toMarkdown } from "./figures/table-formats.js";
-export { show, type View } from "./notebook/show.js";
+export { trainingFigure } from "./figures/training.js";
 export { withCellWork } from "./notebook/cell-work.js";
+export { show, type View } from "./notebook/show.js";

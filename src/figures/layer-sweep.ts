@@ -1,0 +1,156 @@
+import { ceilingOf } from "../metrics/resolution.js";
+import type { Run } from "../records/store.js";
+import { InputError } from "../support/errors.js";
+import { type Figure, type PlotlyAttributes, plotText } from "./figure.js";
+import { CEILING_NOTE, distinct, intervalNote, Labels, layerName } from "./labels.js";
+import { bestOnDev, familiesOf, naturalOrder, type Pool, type PooledResult } from "./pools.js";
+import { resultOf, type SplitOption } from "./pools.js";
+import { drawReferenceLines, type ReferenceLine } from "./reference-lines.js";
+import { onSplit, selectPaperSetting } from "./selection.js";
+import { axis, colourOf, composeFigure, hoverText, INK, lineOf, markerOf } from "./style.js";
+import { points, scoreRange, whiskers } from "./style.js";
+
+const PLOT_HEIGHT = 340;
+
+interface Point extends PooledResult {
+  readonly x: number;
+  readonly layers: string;
+  readonly best: boolean;
+}
+
+const isSingle = (layers: string): boolean => /^\d+$/.test(layers);
+const layersOf = ({ record }: Pool): string => record.config.layers!;
+
+/** Single layers lie at their numbers, and mixtures such as last4 after a gap. */
+function placeLayers(pools: readonly Pool[]): { places: Map<string, number>; gap?: number } {
+  const names = distinct(pools.map(layersOf));
+  const singles = names.filter(isSingle).sort(naturalOrder);
+  const mixtures = names.filter((name) => !isSingle(name)).sort((a, b) => naturalOrder(b, a));
+  const last = Number(singles.at(-1) ?? 0);
+  const places = new Map([
+    ...singles.map((name) => [name, Number(name)] as const),
+    ...mixtures.map((name, index) => [name, last + 1.6 + 1.1 * index] as const),
+  ]);
+  return { places, gap: singles.length && mixtures.length ? last + 0.8 : undefined };
+}
+
+function seriesTraces(name: string, series: number, all: readonly Point[]): PlotlyAttributes[] {
+  const shared = { type: "scatter", name: plotText(name), legendgroup: `${series}` };
+  const parts = [true, false]
+    .map((single) => all.filter(({ layers }) => isSingle(layers) === single))
+    .filter((part) => part.length > 0);
+  const means = parts.map((part, index) => ({
+    ...shared,
+    showlegend: index === 0,
+    mode: part.length > 1 && isSingle(part[0]!.layers) ? "lines+markers" : "markers",
+    x: part.map(({ x }) => x),
+    y: part.map(({ f1 }) => points(f1)),
+    error_y: whiskers(part, colourOf(series)),
+    line: lineOf(series),
+    marker: markerOf(series),
+    hoverinfo: "text",
+    hovertext: part.map((point) => hoverText(`${name}, ${layerName(point.layers)}`, point)),
+  }));
+  const seeded = all.filter(({ f1BySeed }) => f1BySeed.length > 1);
+  const seeds = {
+    ...{ ...shared, showlegend: false, mode: "markers", hoverinfo: "y" },
+    x: seeded.flatMap(({ x, f1BySeed }) => f1BySeed.map(() => x + 0.17)),
+    y: seeded.flatMap(({ f1BySeed }) => f1BySeed.map(points)),
+    marker: { color: colourOf(series), size: 3.5, opacity: 0.6 },
+  };
+  return seeded.length ? [...means, seeds] : means;
+}
+
+function bestTraces(all: readonly Point[]): PlotlyAttributes[] {
+  const best = all.filter((point) => point.best);
+  const which = best.length === 1 ? `: ${layerName(best[0]!.layers)}` : "";
+  const trace = {
+    ...{ type: "scatter", mode: "markers", name: plotText(`best on dev${which}`) },
+    x: best.map(({ x }) => x),
+    y: best.map(({ f1 }) => points(f1)),
+    marker: { symbol: "circle-open", size: 16, color: INK, line: { width: 1.5 } },
+    hoverinfo: "skip",
+  };
+  return best.length ? [trace] : [];
+}
+
+/** One line for each corpus, or one for each family where their candidates differ. */
+function ceilingLines(pools: readonly Pool[], split: string, labels: Labels): ReferenceLine[] {
+  const found = new Map<string, { pool: Pool; value: number }>();
+  for (const pool of pools) {
+    const { reachable, key } = pool.record.splits[split]!;
+    const identity = `${pool.record.corpus.name} ${reachable}/${key}`;
+    if (!found.has(identity))
+      found.set(identity, { pool, value: ceilingOf(pool.record.splits[split]!) });
+  }
+  const { length: corpora } = distinct(pools.map(({ record }) => record.corpus.name));
+  return [...found.values()].map(({ pool, value }) => {
+    const prefix = labels.corpora.length > 1 ? `${pool.record.corpus.name}: ` : "";
+    const name =
+      found.size > corpora ? `${labels.family(pool)} ceiling` : `${prefix}candidate ceiling`;
+    return { name, value, dash: "dash" };
+  });
+}
+
+/**
+ * F by BERT layer: Figure 3 of Aloraini and Poesio (2020). Each corpus, system and set of options
+ * is a series, and runs without an encoder are level lines. It shows `gold-azp` runs only.
+ */
+export function layerSweepFigure(runs: readonly Run[], options: SplitOption = {}): Figure {
+  const { pools, leftOut, split } = onSplit(selectPaperSetting(runs), options.split);
+  const layered = pools.filter(({ record }) => record.config.layers !== null);
+  if (layered.length === 0) throw new InputError("none of these runs uses a layer of an encoder");
+  const labels = new Labels(pools);
+  const { places, gap } = placeLayers(layered);
+
+  const families = familiesOf(layered).sort((a, b) => b.length - a.length);
+  const series = families.map((family, index) => {
+    const best = bestOnDev(family);
+    // Side by side, so that whiskers do not hide each other.
+    const shift = (index - (families.length - 1) / 2) * Math.min(0.3, 0.7 / families.length);
+    return family.map((pool): Point => {
+      const layers = layersOf(pool);
+      const x = Number((places.get(layers)! + shift).toFixed(3));
+      return { ...resultOf(pool, split), x, layers, best: pool === best };
+    });
+  });
+  const baselines = pools
+    .filter((pool) => !layered.includes(pool))
+    .map((pool) => ({ name: labels.family(pool), value: resultOf(pool, split).f1, dash: "dot" }));
+  const lines = [...ceilingLines(layered, split, labels), ...baselines];
+  const all = series.flat();
+  const range = scoreRange([
+    ...all.flatMap(({ interval, f1BySeed }) => [...interval, ...f1BySeed]),
+    ...lines.map(({ value }) => value),
+  ]);
+  const { shapes, annotations, width } = drawReferenceLines(lines, range, PLOT_HEIGHT);
+  const divider = { type: "line", x0: gap, x1: gap, yref: "paper", y0: 0, y1: 1 };
+  const tickvals = [...places.values()];
+
+  return composeFigure({
+    title: "Zero pronoun resolution by BERT layer",
+    subtitle: labels.scope([split]),
+    warning: labels.demonstration,
+    notes: [
+      intervalNote("Whiskers", layered),
+      ...(all.some(({ f1BySeed }) => f1BySeed.length > 1) ? ["Small dots are single seeds."] : []),
+      CEILING_NOTE,
+      ...leftOut,
+    ],
+    data: [
+      ...series.flatMap((part, at) => seriesTraces(labels.family(families[at]![0]!), at, part)),
+      ...bestTraces(all),
+    ],
+    layout: {
+      xaxis: axis("Layer", {
+        ...{ tickvals, ticktext: [...places.keys()].map(plotText), tickangle: 0, showgrid: false },
+        range: [tickvals[0]! - 0.6, tickvals.at(-1)! + 0.6],
+      }),
+      yaxis: axis("F (%)", { range }),
+      shapes: [...shapes, ...(gap ? [{ ...divider, line: { color: "#BBBBBB", width: 1 } }] : [])],
+    },
+    annotations,
+    plotHeight: PLOT_HEIGHT,
+    room: { right: width },
+  });
+}
