@@ -1,7 +1,7 @@
 import { isFiniteVerb } from "../../document/agreement.js";
 import type { Document, Entity, Mention, Zero } from "../../document/model.js";
 import { compareSpans } from "../../document/text.js";
-import { connectedComponents } from "../clusters.js";
+import { connectedComponents } from "../graphs.js";
 import type { ReadContext } from "../format.js";
 import { mentionOver } from "../mentions.js";
 import { type Link, ZERO_LINK } from "./links.js";

@@ -1,5 +1,6 @@
 import type { Dependency, Features, Sentence, Token } from "../../document/model.js";
 import { errorAt } from "../../support/errors.js";
+import { findCycle } from "../graphs.js";
 import { type Block, commentValue, miscValue, type Row } from "./blocks.js";
 
 type Writable<T> = { -readonly [K in keyof T]: T[K] };
@@ -27,19 +28,6 @@ function dependencyOf(row: Row, words: number, file: string): Dependency | undef
     throw errorAt(file, row.line, `HEAD must be from 0 to ${words}, not ${row.head}`);
   }
   return { head: head - 1, relation: row.deprel };
-}
-
-/** A token that governs itself, directly or not. */
-function findCycle(tokens: readonly Token[]): number | undefined {
-  const reachedFrom = new Array<number>(tokens.length).fill(-1);
-  for (let start = 0; start < tokens.length; start++) {
-    let index = start;
-    for (; index >= 0 && reachedFrom[index]! < 0; index = tokens[index]!.dependency?.head ?? -1) {
-      reachedFrom[index] = start;
-    }
-    if (index >= 0 && reachedFrom[index] === start) return index;
-  }
-  return undefined;
 }
 
 const hasSpaceAfter = (row: Row): boolean => miscValue(row.misc, "SpaceAfter") !== "No";
@@ -70,7 +58,7 @@ export function readSentence(block: Block, cache: FeatureCache, file: string): S
     return token;
   });
   for (const row of block.rows) if (row.kind === "range") spaceRange(row, tokens, file);
-  const cycle = findCycle(tokens);
+  const cycle = findCycle(tokens.map((token) => token.dependency?.head ?? -1));
   if (cycle !== undefined) throw errorAt(file, words[cycle]!.line, "the HEAD column forms a cycle");
   const id = commentValue(block, "sent_id");
   const parenthetical = commentValue(block, "parenthetical") === "yes";

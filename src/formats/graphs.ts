@@ -14,3 +14,14 @@ export function connectedComponents<T>(links: Iterable<readonly [T, T]>): T[][] 
   }
   return [...new Set(components.values())];
 }
+
+/** An item that governs itself, directly or not, given each item's head (-1 for none). */
+export function findCycle(heads: readonly number[]): number | undefined {
+  const reachedFrom = heads.map(() => -1);
+  for (let start = 0; start < heads.length; start++) {
+    let index = start;
+    for (; index >= 0 && reachedFrom[index]! < 0; index = heads[index]!) reachedFrom[index] = start;
+    if (index >= 0 && reachedFrom[index] === start) return index;
+  }
+  return undefined;
+}

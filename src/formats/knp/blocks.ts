@@ -1,0 +1,129 @@
+import { universalTag } from "../../languages/juman.js";
+import { errorAt } from "../../support/errors.js";
+import { findCycle } from "../graphs.js";
+import { linesOf } from "../lines.js";
+
+export interface Word {
+  readonly form: string;
+  readonly lemma: string;
+  readonly pos: string;
+  readonly subclass: string;
+  readonly upos: string;
+}
+
+/** A `<rel>` tag. Without `sid` its target is outside the text. */
+export interface Rel {
+  readonly type: string;
+  readonly target?: string;
+  readonly sid?: string;
+  readonly id?: string;
+}
+
+export interface BasePhrase {
+  readonly line: number;
+  /** The governing base phrase's index in the sentence, or -1. */
+  readonly parent: number;
+  /** D for a dependency, P and I for coordination, A for apposition. */
+  readonly attachment: string;
+  /** The class of the named entity that ends here. */
+  readonly entityClass?: string;
+  readonly rels: readonly Rel[];
+  readonly words: Word[];
+}
+
+/** The lines from `# S-ID:` to `EOS`. */
+export interface Block {
+  readonly id: string;
+  readonly line: number;
+  readonly parenthetical: boolean;
+  readonly phrases: BasePhrase[];
+}
+
+// Form, reading and lemma, any of which may be a space; then four tags, each with its number.
+const WORD =
+  /^(\\? |[^ ]+) (?:\\? |[^ ]+) (\\? |[^ ]+) ([^ ]+) \d+ ([^ ]+) \d+ [^ ]+ \d+ [^ ]+ \d+/;
+const PHRASE = /^([*+]) (-?\d+)([DPIA])(?: |$)/;
+export const OPENING = /^#[ \t]*S-ID:(\S+)/;
+
+function readRels(text: string, file: string, line: number): Rel[] {
+  const tags = text.match(/<rel(?: +\w+="[^"]*")+ *\/>/g) ?? [];
+  const rels = tags.map((tag) => {
+    return Object.fromEntries([...tag.matchAll(/ (\w+)="([^"]*)"/g)].map((pair) => pair.slice(1)));
+  });
+  const opened = text.replace(/"[^"]*"/g, "").split("<rel ").length - 1;
+  if (opened > tags.length || rels.some((rel) => !rel.type)) {
+    throw errorAt(
+      file,
+      line,
+      'malformed <rel>: expected <rel type="…" target="…" sid="…" id="…"/>',
+    );
+  }
+  return rels;
+}
+
+function check({ id, line, phrases }: Block, file: string): void {
+  if (phrases.length === 0) throw errorAt(file, line, `sentence ${id} has no words`);
+  for (const { words, parent, line } of phrases) {
+    if (words.length === 0) throw errorAt(file, line, "the base phrase has no words");
+    if (parent < -1 || parent >= phrases.length) {
+      throw errorAt(file, line, `the head must be from -1 to ${phrases.length - 1}, not ${parent}`);
+    }
+  }
+  const cycle = findCycle(phrases.map((phrase) => phrase.parent));
+  if (cycle !== undefined) throw errorAt(file, phrases[cycle]!.line, "the heads form a cycle");
+}
+
+function addLine(block: Block, text: string, file: string, line: number): void {
+  // A word can itself be `*`, `+` or `#`, so words are tried first.
+  const word = WORD.exec(text);
+  if (word) {
+    const [form, lemma, pos, subclass] = word.slice(1) as [string, string, string, string];
+    const phrase = block.phrases.at(-1);
+    if (!phrase) throw errorAt(file, line, "a word before any + line. Run KNP with -tab");
+    phrase.words.push({ form, lemma, pos, subclass, upos: universalTag(pos, subclass) });
+    return;
+  }
+  const [, mark, parent, attachment] = PHRASE.exec(text) ?? [];
+  if (mark === "+") {
+    const entityClass = /<NE:([A-Z]+):/.exec(text)?.[1];
+    const rels = readRels(text, file, line);
+    block.phrases.push({
+      line,
+      parent: Number(parent),
+      attachment: attachment!,
+      entityClass,
+      rels,
+      words: [],
+    });
+  } else if (OPENING.test(text)) {
+    throw errorAt(file, line, `sentence ${block.id} has no EOS before this line`);
+  } else if (!mark && !/^[#@] /.test(text)) {
+    const cause = text.includes("\t")
+      ? "the fields are separated by tabs, and KNP needs single spaces"
+      : "expected a * or + line with its head, a word of 11 fields or EOS";
+    throw errorAt(file, line, cause);
+  }
+}
+
+export function parseBlocks(source: string, file: string): Block[] {
+  const blocks: Block[] = [];
+  let block: Block | undefined;
+  for (const { text, line } of linesOf(source)) {
+    if (text === "") continue;
+    if (!block) {
+      const id = OPENING.exec(text)?.[1];
+      if (id) block = { id, line, parenthetical: text.includes(" 括弧始"), phrases: [] };
+      else if (!text.startsWith("#"))
+        throw errorAt(file, line, "expected # S-ID: to open a sentence");
+    } else if (text === "EOS") {
+      check(block, file);
+      blocks.push(block);
+      block = undefined;
+    } else {
+      addLine(block, text, file, line);
+    }
+  }
+  if (block)
+    throw errorAt(file, block.line, `sentence ${block.id} has no EOS. Is the file cut short?`);
+  return blocks;
+}
