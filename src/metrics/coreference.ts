@@ -1,0 +1,111 @@
+import {
+  alignMentions,
+  compareMentions,
+  type Counterparts,
+  identityOf,
+  type Match,
+  preferIdentical,
+  type ScoredMention,
+  type ZeroMatch,
+} from "./alignment.js";
+import { type ClusterCounts, clusterCounts, memberships, withoutSingletons } from "./clusters.js";
+import type { MetricCounts } from "./fractions.js";
+import { type AlignedClusters, namesOf, zeroCounts } from "./zero-score.js";
+
+/** One side's entities in one document, in the order of their first mentions. */
+export type Annotation = readonly (readonly ScoredMention[])[];
+
+export interface ScoreSettings {
+  readonly match: Match;
+  readonly keepSingletons: boolean;
+  readonly zeroMatch: ZeroMatch;
+  /** Whose way to treat a gold mention that the response puts in several entities. */
+  readonly scorer: "corefud" | "conll-2012";
+}
+
+export interface CoreferenceCounts extends ClusterCounts {
+  readonly zero: MetricCounts;
+}
+
+type Sides = readonly [key: AlignedClusters, response: AlignedClusters];
+
+/** The entities that count, in text order within each. Equal mentions become one object. */
+function scoredEntities(
+  entities: Annotation,
+  { match, keepSingletons }: ScoreSettings,
+): Annotation {
+  const known = new Map<string, ScoredMention>();
+  const intern = (mention: ScoredMention): ScoredMention => {
+    const identity = identityOf(mention, match);
+    if (!known.has(identity)) known.set(identity, mention);
+    return known.get(identity)!;
+  };
+  const sets = entities.map((entity) => [...new Set(entity.map(intern))].sort(compareMentions));
+  return keepSingletons ? sets.filter((entity) => entity.length > 0) : withoutSingletons(sets);
+}
+
+/**
+ * A mention that both sides put in several entities, such as a zero with two targets, counts once
+ * in each. The official scorers mark down even a perfect response here.
+ */
+function tellCopiesApart(key: AlignedClusters, response: AlignedClusters): Sides {
+  const [inKey, inResponse] = [memberships(namesOf(key)), memberships(namesOf(response))];
+  const isRepeated = (name: string): boolean =>
+    [inKey, inResponse].every((places) => (places.get(name)?.length ?? 0) > 1);
+  const numbered = (clusters: AlignedClusters, places: typeof inKey): AlignedClusters =>
+    clusters.map((cluster, number) =>
+      cluster.map(({ name, isZero }) => ({
+        name: isRepeated(name) ? `${name} copy ${places.get(name)!.indexOf(number)}` : name,
+        isZero,
+      })),
+    );
+  return [numbered(key, inKey), numbered(response, inResponse)];
+}
+
+/** The CoNLL-2012 scorer leaves a gold mention only in the first response entity that has it. */
+function withoutRepeats(key: AlignedClusters, response: AlignedClusters): AlignedClusters {
+  const gold = new Set(namesOf(key).flat());
+  const places = memberships(namesOf(response));
+  return response
+    .map((cluster, number) =>
+      cluster.filter(({ name }) => !gold.has(name) || places.get(name)![0] === number),
+    )
+    .filter((cluster) => cluster.length > 0);
+}
+
+/** Both sides' entities, with one name for each pair of counterparts. */
+function aligned(
+  key: Annotation,
+  response: Annotation,
+  counterparts: Counterparts,
+  { match, scorer }: ScoreSettings,
+): Sides {
+  const keyName = (mention: ScoredMention): string => `key ${identityOf(mention, match)}`;
+  const responseName = (mention: ScoredMention): string => {
+    const gold = counterparts.get(mention);
+    return gold ? keyName(gold) : `response ${identityOf(mention, match)}`;
+  };
+  const named = (entities: Annotation, nameOf: typeof keyName): AlignedClusters =>
+    entities.map((entity) =>
+      entity.map((mention) => ({ name: nameOf(mention), isZero: mention.zero !== undefined })),
+    );
+  const [gold, found] = tellCopiesApart(named(key, keyName), named(response, responseName));
+  return [gold, scorer === "conll-2012" ? withoutRepeats(gold, found) : found];
+}
+
+/** MUC, B³, CEAF-e and the zero score of one document. */
+export function coreferenceCounts(
+  key: Annotation,
+  response: Annotation,
+  settings: ScoreSettings,
+): CoreferenceCounts {
+  const [gold, found] = [scoredEntities(key, settings), scoredEntities(response, settings)];
+  const mentions = [[...new Set(gold.flat())], [...new Set(found.flat())]] as const;
+  const counterparts = alignMentions(...mentions, settings);
+  const [goldClusters, foundClusters] = aligned(gold, found, counterparts, settings);
+  const forZeros = preferIdentical(...mentions, counterparts, settings.match);
+  return {
+    ...clusterCounts(namesOf(goldClusters), namesOf(foundClusters)),
+    zero: zeroCounts(...aligned(gold, found, forZeros, settings)),
+  };
+}
