@@ -3,6 +3,8 @@ import type { Document, Phrase, Syntax, Zero } from "../document/model.js";
 import { compareSpans } from "../document/text.js";
 import { memoize, range } from "../support/collections.js";
 import { constituentPhrases } from "./constituents.js";
+import { dependencyPhrases } from "./dependencies.js";
+import { taggedPhrases } from "./tags.js";
 
 /** The first paper looks at the zero's sentence and the two before (section 3.3). */
 const SENTENCES_BACK = 2;
@@ -11,8 +13,8 @@ const PHRASE_FINDERS: Record<Syntax, (document: Document, sentence: number) => r
   {
     constituents: constituentPhrases,
     phrases: (document, sentence) => document.sentences[sentence]!.phrases ?? [],
-    dependencies: constituentPhrases,
-    tags: constituentPhrases,
+    dependencies: dependencyPhrases,
+    tags: taggedPhrases,
   };
 
 const knownPhrases = memoize((): Map<number, readonly Phrase[]> => new Map());

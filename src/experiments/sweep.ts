@@ -1,0 +1,93 @@
+/** The first paper's experiment: one system on each of BERT's layers (its section 4.3.3). */
+import type { Corpus } from "../corpora/corpus.js";
+import { loadEncoder } from "../encoder/encoder.js";
+import { allLayerSettings, type LayerSetting, layersOf } from "../encoder/layers.js";
+import type { Run } from "../records/store.js";
+import { InputError } from "../support/errors.js";
+import type { Progress } from "../support/progress.js";
+import { type Plan, planRun } from "./plan.js";
+import { finishedRun, runExperiment, type RunOptions, splitsOf } from "./run.js";
+
+export interface SweepOptions extends Omit<RunOptions, "system" | "layers" | "seed"> {
+  /** `paper-compact` by default. */
+  readonly system?: string;
+  /** Every layer, `last4` and `all` by default. */
+  readonly layers?: readonly LayerSetting[];
+  /** `[1]` by default. */
+  readonly seeds?: readonly number[];
+  /** Rules to score beside the sweep. `nearest-np` and `nearest-subject` by default. */
+  readonly baselines?: readonly string[];
+  /** `I/N`: do only the Ith of N shares of the runs, counting from 1. */
+  readonly shard?: string;
+}
+
+/** Picks this shard's share of any list. */
+function shareOf(shard = "1/1"): <T>(items: readonly T[]) => T[] {
+  const [index = 0, count = 0] = /^(\d+)\/(\d+)$/.exec(shard)?.slice(1).map(Number) ?? [];
+  if (index < 1 || index > count) {
+    throw new InputError(`invalid shard: ${shard}. Use I/N with I from 1 to N, such as 2/4.`);
+  }
+  return (items) => items.filter((_, at) => at % count === index - 1);
+}
+
+/** One pass to the highest layer serves all runs. Shards start on different documents. */
+async function embedOnce(corpus: Corpus, plans: readonly Plan[], shard?: string): Promise<void> {
+  const top = ({ resolver, context }: Plan): number =>
+    Math.max(...layersOf(resolver.layers!, context.encoder!.config.num_hidden_layers));
+  const deepest = plans.filter((plan) => plan.context.encoder).sort((a, b) => top(b) - top(a))[0];
+  if (!deepest) return;
+  const documents = [...splitsOf(corpus, deepest.resolver).values()].flat();
+  if (shard) await deepest.resolver.prepare?.(shareOf(shard)(documents), deepest.context);
+  await deepest.resolver.prepare?.(documents, deepest.context);
+}
+
+/** Rewords one run's progress as the sweep's, with the time left for all the runs to come. */
+function sweepProgress(
+  total: number,
+  { onProgress }: SweepOptions,
+): (done: number, label: string) => (progress: Progress) => void {
+  const started = performance.now();
+  return (done, label) => {
+    const secondsPerRun = (performance.now() - started) / 1000 / done;
+    let fraction = 0;
+    return (progress) => {
+      if (progress.task.startsWith("training")) fraction = progress.done / progress.total;
+      const pace = done > 0 ? secondsPerRun : (performance.now() - started) / 1000 / fraction;
+      const secondsLeft = Number.isFinite(pace) ? pace * (total - done - fraction) : undefined;
+      const task = `run ${done + 1} of ${total} (${label}), ${progress.task}`;
+      onProgress?.({ ...progress, task, secondsLeft });
+    };
+  };
+}
+
+/** Returns the baselines' runs and the sweep's. Finished runs are read back, not repeated. */
+export async function sweepLayers(corpus: Corpus, options: SweepOptions = {}): Promise<Run[]> {
+  const { system = "paper-compact", seeds = [1], shard, out, force } = options;
+  const { baselines = ["nearest-np", "nearest-subject"] } = options;
+  const share = shareOf(shard);
+  const layers =
+    options.layers ?? allLayerSettings((await loadEncoder(options)).config.num_hidden_layers);
+  // Seed by seed, so that a sweep cut short already has a whole curve.
+  const cells = [...new Set(seeds)].flatMap((seed) =>
+    [...new Set(layers.map(String))].map((layer) => ({ ...options, system, layers: layer, seed })),
+  );
+  const rules = baselines.map((rule) => ({ system: rule, out, force }));
+  const jobs: RunOptions[] = [...share(rules), ...share(cells)];
+
+  const runs = new Map<RunOptions, Run>();
+  const waiting = new Map<RunOptions, Plan>();
+  for (const job of jobs) {
+    const plan = await planRun(corpus, job);
+    const finished = await finishedRun(plan, job);
+    if (finished) runs.set(job, finished);
+    else if (plan.context.encoder) waiting.set(job, plan);
+    else runs.set(job, await runExperiment(corpus, job));
+  }
+  await embedOnce(corpus, [...waiting.values()], shard);
+  const progressOf = sweepProgress(waiting.size, options);
+  for (const [done, job] of [...waiting.keys()].entries()) {
+    const onProgress = progressOf(done, `layer ${job.layers}, seed ${job.seed}`);
+    runs.set(job, await runExperiment(corpus, { ...job, onProgress, force: true }));
+  }
+  return jobs.map((job) => runs.get(job)!);
+}

@@ -1,0 +1,24 @@
+import { sum } from "../../support/collections.js";
+import { logSoftmax, softmax } from "../../support/softmax.js";
+import type { PaperOptions } from "./options.js";
+
+/** One zero's cross-entropy (section 3.5), and its derivative by each candidate's score. */
+export function zeroLoss(
+  scores: readonly number[],
+  gold: readonly boolean[],
+  kind: PaperOptions["loss"],
+): { loss: number; gradient: number[] } {
+  const logs = logSoftmax(scores);
+  if (kind === "each") {
+    const right = logs.filter((_, index) => gold[index]);
+    const gradient = logs.map((log, index) => right.length * Math.exp(log) - Number(gold[index]));
+    return { loss: -sum(right), gradient };
+  }
+  const amongRight = softmax(scores.map((score, index) => (gold[index] ? score : -Infinity)));
+  // Any right candidate's P, over its share among the right ones, is their sum; the best is safest.
+  const best = amongRight.indexOf(Math.max(...amongRight));
+  return {
+    loss: Math.log(amongRight[best]!) - logs[best]!,
+    gradient: logs.map((log, index) => Math.exp(log) - amongRight[index]!),
+  };
+}

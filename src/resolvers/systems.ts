@@ -1,0 +1,43 @@
+/** Every built-in system, by the name that users give it. */
+import type { LayerSetting } from "../encoder/layers.js";
+import { InputError, unknownName } from "../support/errors.js";
+import type { JsonObject } from "../support/hash.js";
+import { paperResolver } from "./paper/resolver.js";
+import type { Resolver } from "./resolver.js";
+import { ruleResolver } from "./rules.js";
+
+const SYSTEMS: Readonly<Record<string, (options: JsonObject, layers?: string) => Resolver>> = {
+  "nearest-np": () => ruleResolver("nearest-np"),
+  "nearest-subject": () => ruleResolver("nearest-subject"),
+  "first-subject": () => ruleResolver("first-subject"),
+  "first-topic": () => ruleResolver("first-topic"),
+  "first-name": () => ruleResolver("first-name"),
+  paper: (options, layers) => paperResolver("paper", options, layers),
+  "paper-tuned": (options, layers) => paperResolver("paper-tuned", options, layers),
+  "paper-compact": (options, layers) => paperResolver("paper-compact", options, layers),
+};
+
+export const SYSTEM_NAMES: readonly string[] = Object.keys(SYSTEMS);
+
+export interface SystemChoice {
+  /** A built-in system's name, or a resolver of your own. */
+  readonly system: string | Resolver;
+  /** For a system that reads BERT: `1` to `12`, `last4` or `all`. */
+  readonly layers?: LayerSetting;
+  /** Hyperparameters to change. */
+  readonly options?: JsonObject;
+}
+
+export function chooseResolver({ system, layers, options = {} }: SystemChoice): Resolver {
+  if (typeof system === "string" && !SYSTEM_NAMES.includes(system)) {
+    throw unknownName("system", system, SYSTEM_NAMES);
+  }
+  const resolver =
+    typeof system === "string" ? SYSTEMS[system]!(options, layers?.toString()) : system;
+  if (layers !== undefined && resolver.layers === undefined) {
+    throw new InputError(`${resolver.name} does not read BERT, so it takes no layers`);
+  }
+  const ignored = Object.keys(options).find((name) => !(name in resolver.options));
+  if (ignored) throw new InputError(`${resolver.name} has no option ${ignored}`);
+  return resolver;
+}
