@@ -6,7 +6,7 @@ import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
 import { errorAt, InputError, messageOf } from "../support/errors.js";
 import { formatBytes } from "../support/files.js";
-import { checkFileCount, checkFileSize, expansionLimit } from "./limits.js";
+import { checkFileCount, checkFileSize, expansionLimit, LIMITS } from "./limits.js";
 
 export interface ArchiveEntry {
   readonly path: string;
@@ -25,7 +25,7 @@ export async function readArchive(
   wanted: (path: string) => boolean,
 ): Promise<ArchiveEntry[]> {
   const limit = expansionLimit((await stat(archive)).size);
-  let [bytes, files] = [0, 0];
+  let [bytes, held, files] = [0, 0, 0];
   const admit: Admit = (path, size) => {
     if (/^([/\\]|[a-z]:[/\\])|(^|[/\\])\.\.([/\\]|$)/i.test(path)) {
       throw errorAt(archive, undefined, `the entry ${path} points outside the archive`);
@@ -41,7 +41,9 @@ export async function readArchive(
     }
     if (!wanted(path)) return false;
     checkFileSize(`${archive}/${path}`, size);
-    return true;
+    if ((held += size) <= LIMITS.heldBytes) return true;
+    const cause = `holds more than ${formatBytes(LIMITS.heldBytes)} of corpus files`;
+    throw errorAt(archive, undefined, `${cause}. Unpack it and give the folder.`);
   };
   try {
     return await (kind === "zip" ? readZip : readTar)(archive, admit);

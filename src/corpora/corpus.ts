@@ -14,15 +14,32 @@ export interface Corpus {
   readonly documents: readonly Document[];
   /** The documents of each split that the corpus has. */
   readonly splits: Readonly<Partial<Record<Split, readonly Document[]>>>;
+  /** How the documents came to their splits, in words. */
+  readonly splitRule?: string;
+  /** The formats that its files are in, such as `CoNLL-U`. */
+  readonly formats?: readonly string[];
+  /** Why each file that `skipBad` left out could not be read. */
+  readonly skipped?: readonly string[];
+  /** What to use instead, when its format cannot hold zeros. Errors about missing zeros add it. */
+  readonly advice?: string;
+}
+
+export function splitOf(name: string): Split {
+  const known = SPLITS.find((split) => split === name);
+  if (!known) throw unknownName("split", name, SPLITS);
+  return known;
+}
+
+export function missingSplit(corpus: string, split: string, present: readonly Split[]): InputError {
+  const names = SPLITS.filter((name) => present.includes(name)).join(", ") || "none";
+  return new InputError(`${corpus} has no ${split} split. Its splits: ${names}.`);
 }
 
 /** One split's documents, or all of them when no split is named. */
 export function documentsOf(corpus: Corpus, split?: string): readonly Document[] {
   if (split === undefined) return corpus.documents;
-  const known = SPLITS.find((name) => name === split);
-  if (!known) throw unknownName("split", split, SPLITS);
-  const documents = corpus.splits[known];
+  const documents = corpus.splits[splitOf(split)];
   if (documents?.length) return documents;
-  const present = SPLITS.filter((name) => corpus.splits[name]?.length).join(", ") || "none";
-  throw new InputError(`${corpus.name} has no ${split} split. Its splits: ${present}.`);
+  const present = SPLITS.filter((name) => corpus.splits[name]?.length);
+  throw missingSplit(corpus.name, split, present);
 }

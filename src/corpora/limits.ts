@@ -5,7 +5,10 @@ import { formatBytes } from "../support/files.js";
 export const LIMITS = {
   /** CorefUD's largest file has about 130 MB, and a string in Node.js holds about 512 MB. */
   fileBytes: 400e6,
-  archiveBytes: 4e9,
+  /** All of OntoNotes unpacks to several GB, and most of it is passed over. */
+  archiveBytes: 30e9,
+  /** The files that are read from an archive are held in memory. */
+  heldBytes: 2e9,
   /** Annotated text packs about 20 to 1. */
   expansionRatio: 300,
   /** Below this size, any ratio is harmless. */

@@ -1,0 +1,148 @@
+/** Listing and fetching the corpora that are known by name. */
+import { existsSync } from "node:fs";
+import { copyFile, mkdir, rename, rm } from "node:fs/promises";
+import { dirname, join, posix } from "node:path";
+import { decodeText } from "../formats/decode.js";
+import { download } from "../support/download.js";
+import { InputError, unknownName } from "../support/errors.js";
+import { temporaryPath, writeAtomically } from "../support/files.js";
+import { withLock } from "../support/lock.js";
+import { cachePath } from "../support/paths.js";
+import { warn, type WorkOptions } from "../support/progress.js";
+import { CATALOG, knownByName, type KnownCorpus, type PublicSource } from "./catalog.js";
+import { listFiles } from "./files.js";
+import { joinLabels } from "./labels.js";
+import { checksumOfPath } from "./read-path.js";
+import { cachedArchive, checkContent, localArchive, mirroredArchive, notHere } from "./storage.js";
+
+export interface CorpusListing {
+  readonly name: string;
+  readonly language: string;
+  readonly description: string;
+  readonly licence: string;
+  readonly credit: string;
+  /** The size of its archive. */
+  readonly bytes: number;
+  /** Whether the cache or the mirror holds it. */
+  readonly present: boolean;
+  readonly path: string | null;
+  /** Whether it has a public source. */
+  readonly downloadable: boolean;
+}
+
+export interface FetchedCorpus {
+  readonly name: string;
+  readonly path: string;
+  readonly checksum: string;
+  readonly from: "cache" | "mirror" | "public source";
+}
+
+/** A file's path within the corpus, and its content. */
+type Fetched = readonly [path: string, content: Uint8Array | string];
+
+export function listCorpora(): CorpusListing[] {
+  return CATALOG.map(({ name, language, description, licence, credit, bytes, sources }) => {
+    const path = localArchive(name) ?? null;
+    const state = { present: path !== null, path, downloadable: sources.length > 0 };
+    return { name, language, description, licence, credit, bytes, ...state };
+  });
+}
+
+async function fetchSource(
+  source: PublicSource,
+  folder: string,
+  options: WorkOptions,
+): Promise<Fetched[]> {
+  const { repository, commit, files = [], folders = [] } = source;
+  const origin = (process.env.PRODROP_GITHUB_URL || "https://github.com").replace(/\/$/, "");
+  const addresses = files.map((file) => `raw/${commit}/${file}`);
+  if (folders.length > 0) addresses.push(`archive/${commit}.tar.gz`);
+  const fetched: Fetched[] = [];
+  for (const address of addresses) {
+    const path = join(folder, posix.basename(address));
+    if (!existsSync(path)) await download(`${origin}/${repository}/${address}`, path, options);
+    // An archive has one top folder. What is kept of a path starts at the wanted folder's name.
+    const keptPart = (inside: string): string | undefined => {
+      const below = inside.replace(/^[^/]*\//, "");
+      const wanted = folders.find((name) => below.startsWith(`${name}/`));
+      return wanted && posix.basename(wanted) + below.slice(wanted.length);
+    };
+    const listing = await listFiles(path, (inside) => keptPart(inside) !== undefined);
+    for (const file of listing.files.filter(({ shown }) => !listing.single || shown === path)) {
+      fetched.push([listing.single ? file.path : keptPart(file.path)!, await file.bytes()]);
+    }
+  }
+  return fetched;
+}
+
+async function packFromSources(
+  known: KnownCorpus,
+  archive: string,
+  options: WorkOptions,
+): Promise<void> {
+  // A broken transfer stays here, so that the next try resumes it.
+  const work = cachePath("corpora", `${known.name}.download`);
+  let files: Fetched[] = [];
+  for (const source of known.sources)
+    files = files.concat(await fetchSource(source, work, options));
+  try {
+    if (known.labelled) {
+      const treebanks = files.map(([file, bytes]) => ({
+        file,
+        text: decodeText(bytes as Uint8Array, file),
+      }));
+      const { file, text } = await joinLabels(known.name, treebanks);
+      files = [[file, text]];
+    }
+    const notice = `${known.description}\nCredit: ${known.credit}\nLicence: ${known.licence}\n`;
+    for (const [path, content] of [...files, ["README.txt", notice] as const]) {
+      await writeAtomically(join(work, known.name, path), content);
+    }
+    const { create } = await import("tar");
+    await create({ gzip: true, portable: true, cwd: work, file: archive }, [known.name]);
+  } finally {
+    await rm(work, { recursive: true, force: true });
+  }
+}
+
+/** Puts a known corpus into the cache, from the mirror or else its public source, and checks it. */
+export async function getCorpus(name: string, options: WorkOptions = {}): Promise<FetchedCorpus> {
+  const known = knownByName(name);
+  if (!known)
+    throw unknownName(
+      "corpus",
+      name,
+      CATALOG.map((corpus) => corpus.name),
+    );
+  const [path, mirrored] = [cachedArchive(name), mirroredArchive(name)];
+  const draft = temporaryPath(path);
+  const check = async (archive: string, origin: string = archive): Promise<void> =>
+    checkContent(known, await checksumOfPath(archive, options), origin);
+
+  const ways: [FetchedCorpus["from"], () => Promise<void>][] = [];
+  if (existsSync(path)) ways.push(["cache", () => check(path)]);
+  if (mirrored) ways.push(["mirror", () => check(mirrored).then(() => copyFile(mirrored, draft))]);
+  if (known.sources.length > 0) {
+    const fetch = (): Promise<void> => packFromSources(known, draft, options);
+    ways.push(["public source", () => fetch().then(() => check(draft, "the public source"))]);
+  }
+  if (ways.length === 0) throw notHere(known);
+
+  await mkdir(dirname(path), { recursive: true });
+  return withLock(path, options, async () => {
+    for (let index = 0; ; index++) {
+      const [from, obtain] = ways[index]!;
+      try {
+        await obtain();
+        if (from !== "cache") await rename(draft, path);
+        return { name, path, checksum: known.checksum, from };
+      } catch (error) {
+        const next = ways[index + 1];
+        if (!next || !(error instanceof InputError)) throw error;
+        warn(options, `${error.message} Trying the ${next[0]}.`);
+      } finally {
+        await rm(draft, { force: true });
+      }
+    }
+  });
+}

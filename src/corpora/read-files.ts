@@ -1,0 +1,119 @@
+/** Reads the files that share a name, such as `a.xml` and `a.rel.xml`, into documents. */
+import { decodeText, encodingOf } from "../formats/decode.js";
+import {
+  detectFormat,
+  type Format,
+  FORMATS,
+  type NamedText,
+  type ReadDocument,
+} from "../formats/detect.js";
+import { errorAt, InputError } from "../support/errors.js";
+import { contentHash } from "./checksum.js";
+import { endingOf, promisesCorpus } from "./file-names.js";
+import type { SourceFile } from "./files.js";
+import type { Placement } from "./layouts/layout.js";
+
+export interface FileContent {
+  readonly file: string;
+  readonly format: Format;
+  /** Its row in the corpus's checksum. */
+  readonly row: readonly string[];
+  /** Empty when only the checksum was wanted. */
+  readonly documents: readonly ReadDocument[];
+}
+
+export interface ReadPlan {
+  readonly placement: Placement;
+  readonly parse: boolean;
+  /** Whether a file in no known format is an error, whatever its name. */
+  readonly strict: boolean;
+  readonly warn: (message: string) => void;
+}
+
+const COMPANIONS = FORMATS.flatMap(({ companion }) => companion ?? []);
+
+function unknownFormat(file: string, text: string): InputError {
+  if (!text.trim()) return errorAt(file, undefined, "is empty");
+  if (text.includes("\0")) {
+    return errorAt(
+      file,
+      undefined,
+      "is binary, or UTF-16 without a byte order mark. Save it as UTF-8.",
+    );
+  }
+  const line = text.slice(0, text.search(/\S/)).split("\n").length;
+  const known = FORMATS.map(({ name }) => name).join(", ");
+  return errorAt(file, line, `does not start like any format that prodrop reads: ${known}`);
+}
+
+async function readText(file: SourceFile): Promise<NamedText> {
+  return { file: file.shown, text: decodeText(await file.bytes(), file.shown) };
+}
+
+async function readFile(
+  file: SourceFile,
+  companions: readonly SourceFile[],
+  { placement, parse, strict, warn }: ReadPlan,
+): Promise<FileContent | undefined> {
+  const bytes = await file.bytes();
+  const required =
+    strict ||
+    promisesCorpus(file.path) ||
+    (companions.length > 0 && endingOf(file.path) === ".xml");
+  let text: string;
+  try {
+    text = decodeText(bytes, file.shown);
+  } catch (error) {
+    // A corpus file in a legacy encoding must be mended; a stray picture need not.
+    if (required || detectFormat(new TextDecoder(encodingOf(bytes)).decode(bytes))) throw error;
+    text = "";
+  }
+  const format = detectFormat(text);
+  if (!format) {
+    if (required) throw unknownFormat(file.shown, text);
+    return void warn(`${file.shown}: left out, since it is in no format that prodrop reads`);
+  }
+  const beside = companions.find(({ path }) => endingOf(path) === format.companion);
+  const companion = beside && (await readText(beside));
+  const { id, genre, split = "", language } = placement;
+  const hashes = [text, ...(companion ? [companion.text] : [])].map(contentHash);
+  const context = { file: file.shown, id, genre, language, warn };
+  return {
+    file: file.shown,
+    format,
+    row: [genre, format.ownIds?.test(text) ? "" : id, split, ...hashes],
+    documents: parse ? format.read(text, context, companion) : [],
+  };
+}
+
+export async function readNamesakes(
+  files: readonly SourceFile[],
+  plan: ReadPlan,
+): Promise<FileContent[]> {
+  const ending = (wanted: string): SourceFile | undefined =>
+    files.find(({ path }) => endingOf(path) === wanted);
+  const companions = files.filter(({ path }) => COMPANIONS.includes(endingOf(path)));
+  const readAll = async (chosen: readonly SourceFile[]): Promise<FileContent[]> => {
+    const contents: FileContent[] = [];
+    for (const file of chosen) {
+      const content = await readFile(file, companions, plan);
+      if (content) contents.push(content);
+    }
+    return contents;
+  };
+
+  // An .onf file repeats the .parse and .coref files, and stands in where those fail.
+  const [parse, onf] = [ending(".parse"), ending(".onf")];
+  if (onf && !(parse && ending(".coref"))) return readAll([onf]);
+  if (onf && parse) {
+    return readAll([parse]).catch((error: unknown) => {
+      if (!(error instanceof InputError)) throw error;
+      plan.warn(`${error.message}. Its .onf file was read instead.`);
+      return readAll([onf]);
+    });
+  }
+  const main = files.filter((file) => !companions.includes(file));
+  if (main.length > 0) return readAll(main);
+  const needed = ending(".coref") ? ".parse" : ".xml";
+  throw errorAt(files[0]!.shown, undefined, `needs the ${needed} file of the same name beside it`);
+}

@@ -1,0 +1,70 @@
+import type { Document } from "../document/model.js";
+import { looksLikeAncora, readAncora } from "./ancora.js";
+import { looksLikeCcl, readCcl } from "./ccl/read.js";
+import { CONLL2012_ADVICE, looksLikeConll2012, readConll2012 } from "./conll2012.js";
+import { looksLikeConllu, readConllu } from "./conllu/read.js";
+import type { ReadContext } from "./format.js";
+import { looksLikeKnp, readKnp } from "./knp/read.js";
+import { looksLikeNotation, readNotationWithSplits } from "./notation.js";
+import { looksLikeOnf, readOnf } from "./ontonotes/onf.js";
+import { looksLikeParse, readParseAndCoref } from "./ontonotes/parse-coref.js";
+
+export interface NamedText {
+  readonly file: string;
+  readonly text: string;
+}
+
+export interface ReadDocument {
+  readonly document: Document;
+  /** The split that the text itself names, and where. */
+  readonly split?: { readonly text: string; readonly number: number };
+}
+
+export interface Format {
+  readonly name: string;
+  readonly looksLike: (text: string) => boolean;
+  readonly read: (text: string, context: ReadContext, companion?: NamedText) => ReadDocument[];
+  /** The ending of the file beside it that holds its coreference. */
+  readonly companion?: string;
+  /** Matches a text that names its documents, so that its file's name does not matter. */
+  readonly ownIds?: RegExp;
+  /** What to use instead, if the format cannot hold zeros. */
+  readonly advice?: string;
+}
+
+const plain =
+  (read: (text: string, context: ReadContext, companion?: NamedText) => Document[]) =>
+  (...input: Parameters<Format["read"]>): ReadDocument[] =>
+    read(...input).map((document) => ({ document }));
+
+/** Tried in order. The notation comes last, since it is the closest to plain text. */
+export const FORMATS: readonly Format[] = [
+  { name: "AnCora XML", looksLike: looksLikeAncora, read: plain(readAncora) },
+  { name: "CCL", looksLike: looksLikeCcl, read: plain(readCcl), companion: ".rel.xml" },
+  { name: "KNP", looksLike: looksLikeKnp, read: plain(readKnp) },
+  {
+    name: "OntoNotes .parse",
+    looksLike: looksLikeParse,
+    read: plain(readParseAndCoref),
+    companion: ".coref",
+  },
+  { name: "OntoNotes .onf", looksLike: looksLikeOnf, read: plain(readOnf) },
+  {
+    name: "CoNLL-2012",
+    looksLike: looksLikeConll2012,
+    read: plain(readConll2012),
+    ownIds: /begin document \(/,
+    advice: CONLL2012_ADVICE,
+  },
+  {
+    name: "CoNLL-U",
+    looksLike: looksLikeConllu,
+    read: plain(readConllu),
+    ownIds: /^# *newdoc id/m,
+  },
+  { name: "inline notation", looksLike: looksLikeNotation, read: readNotationWithSplits },
+];
+
+export function detectFormat(text: string): Format | undefined {
+  return FORMATS.find((format) => format.looksLike(text));
+}
