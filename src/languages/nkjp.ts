@@ -10,8 +10,8 @@ export interface Morphology {
 const finite = (features: Features): Features => ({ VerbForm: "Fin", Mood: "Ind", ...features });
 
 /** By a tag's first field. `part`, `dig`, `romandig`, `frag` and `sym` are of later tag sets. */
-const CLASSES = new Map<string, Morphology>(
-  Object.entries({
+const CLASSES = new Map(
+  Object.entries<Morphology>({
     subst: { upos: "NOUN" },
     depr: { upos: "NOUN", features: { Polite: "Depr" } },
     ger: { upos: "NOUN", features: { VerbForm: "Vnoun" } },
@@ -57,8 +57,8 @@ const CLASSES = new Map<string, Morphology>(
 );
 
 /** By each later field. One that leaves a choice open, such as `nom.acc`, gives no feature. */
-const VALUES = new Map<string, Features>(
-  Object.entries({
+const VALUES = new Map(
+  Object.entries<Features>({
     sg: { Number: "Sing" },
     pl: { Number: "Plur" },
     nom: { Case: "Nom" },
@@ -90,8 +90,8 @@ const possessive = { upos: "DET", features: { PronType: "Prs", Poss: "Yes" } };
 const relative = { PronType: "Int,Rel" };
 
 /** Pronouns that the tag set files under adjectives, nouns and particles, by class and lemma. */
-const PRONOUNS = new Map<string, Morphology>(
-  Object.entries({
+const PRONOUNS = new Map(
+  Object.entries<Morphology>({
     "adj który": { upos: "DET", features: relative },
     "adj jaki": { upos: "DET", features: relative },
     "adj mój": possessive,

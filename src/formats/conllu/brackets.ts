@@ -25,7 +25,10 @@ interface Draft {
 }
 
 /** An opening bracket, which may close at once, or a closing one. */
-export const BRACKET = /\([^()]+\)?|[^()]+\)/g;
+export const BRACKET = /\([^()]+\)?|[^()]+\)/gy;
+
+/** Real mentions nest under 20 deep, and each open one costs memory at every node. */
+const MAX_OPEN_MENTIONS = 1000;
 
 /** Where the entity's id stands among the fields. Old files call it GRP. */
 export function idField(fields: string): number {
@@ -59,6 +62,7 @@ export function readBrackets(nodes: readonly Row[], fields: string, file: string
   const drafts: Draft[] = [];
   const open = new Map<string, Draft[]>();
   const discontinuous: Draft[] = [];
+  let openCount = 0;
   const [idAt, headAt] = [idField(fields), fields.split("-").indexOf("head")];
 
   function openPart(values: string[], node: number, line: number): string {
@@ -79,6 +83,9 @@ export function readBrackets(nodes: readonly Row[], fields: string, file: string
       );
     }
     if (!draft) throw errorAt(file, line, `${label} does not follow the part before it`);
+    if (++openCount > MAX_OPEN_MENTIONS) {
+      throw errorAt(file, line, `mentions nest more than ${MAX_OPEN_MENTIONS} deep`);
+    }
     draft.partsOpened = part;
     draft.openAt = node;
     draft.head = values[headAt] || draft.head;
@@ -92,12 +99,13 @@ export function readBrackets(nodes: readonly Row[], fields: string, file: string
     if (!draft) throw errorAt(file, line, `${label} is closed, but is not open in this sentence`);
     for (const index of range(draft.openAt!, node + 1)) draft.nodes.push(index);
     draft.openAt = undefined;
+    openCount--;
   }
 
   nodes.forEach(({ misc, line }, node) => {
     const value = miscValue(misc, "Entity");
     if (!value) return;
-    const brackets = /[()]/.test(value) ? (value.match(BRACKET) ?? []) : [];
+    const brackets = value.match(BRACKET) ?? [];
     if (brackets.join("") !== value) throw errorAt(file, line, `malformed Entity=${value}`);
     for (const bracket of brackets) {
       const [opens, closes] = [bracket.startsWith("("), bracket.endsWith(")")];
