@@ -98,7 +98,8 @@ export async function ontonotesLayout(
   return {
     splitRule:
       language === "zh"
-        ? "the paper's: test is the official dev set, and dev is a fifth of the official train set"
+        ? "as in the paper, test is the official dev set, dev is a fifth of the official train set, " +
+          "and the official test set is unused"
         : "from the shared task's id lists",
     place: (path) => {
       const place = placeOf(path);
@@ -110,7 +111,7 @@ export async function ontonotesLayout(
       const listed = official.get(place.id);
       if (!listed) return "it is in none of the id lists";
       const split = language === "zh" ? chineseSplit(place.id, listed) : listed;
-      return split ? { ...place, language, split } : "the paper does not use the Chinese test set";
+      return { ...place, language, split };
     },
   };
 }

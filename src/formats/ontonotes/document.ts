@@ -52,7 +52,7 @@ export function ontonotesDocument(trees: readonly AnnotatedTree[], context: Read
         end > start
           ? { sentence, start, end, head: headOfSpan(built.sentence, start, end) }
           : built.zeroAtLeaf.get(zeroLeaf ?? -1);
-      if (member !== undefined) members.push({ chain: `${part}-${id}`, line, member });
+      if (member !== undefined) members.push({ chain: `p${part}_${id}`, line, member });
       else context.warn(`${context.file}:${line}: a mention that is only a trace was left out`);
     }
   }
