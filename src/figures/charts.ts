@@ -70,7 +70,7 @@ function chart(
     ? { ticks: fewIntegers ? { tickvals: values } : {}, height: 16 }
     : namedAxis(values.map(String));
   const layout = { xaxis: axis(xLabel, { showgrid: false, ...ticks }), yaxis: axis(yLabel) };
-  return composeFigure({ title, subtitle, notes, data, layout, room: { below: 38 + height } });
+  return composeFigure({ title, subtitle, notes, data, layout, room: { below: 42 + height } });
 }
 
 export function lineFigure(rows: readonly object[], options: ChartOptions): Figure {

@@ -4,8 +4,8 @@ import { CEILING_NOTE, intervalNote, Labels, settingsNotes } from "./labels.js";
 import { hasSplit, resultOf, splitsOf } from "./pools.js";
 import { selectAll } from "./selection.js";
 import { axis, colourOf, composeFigure, GREY, hoverText, markerOf, percent } from "./style.js";
-import { points, scoreRange, SMALL_SIZE, TEXT_SIZE, whiskers, wrapped } from "./style.js";
-import { textWidth } from "./typography.js";
+import { points, scoreRange, TEXT_SIZE, whiskers, wrapped } from "./style.js";
+import { DEFAULT_SIZE, textWidth } from "./typography.js";
 
 const WIDEST_LABEL = 260;
 const VALUE_COLUMN = 44;
@@ -33,36 +33,48 @@ export function comparisonFigure(runs: readonly Run[]): Figure {
     ...{ x: all.map(({ ceiling }) => points(ceiling)), y: all.map(({ y }) => y) },
     marker: { symbol: "line-ns", size: 7, line: { color: GREY, width: 2 } },
   };
-  const values = series.flatMap((results, index) => {
-    const column = {
-      ...{ xref: "paper", x: 1, xanchor: "right", xshift: VALUE_COLUMN * (index + 1) },
-      ...{ showarrow: false, font: { size: SMALL_SIZE + 1 } },
-    };
-    return [
-      { ...column, text: plotText(splits[index]!), yref: "paper", y: 1, yanchor: "bottom" },
-      ...results.map(({ f1, row }) => ({ ...column, text: percent(f1), y: row })),
-    ];
-  });
+  // The scores stand in columns on a second, unseen axis.
+  const values = series.map((results, index) => ({
+    ...{ type: "scatter", mode: "text", xaxis: "x2", showlegend: false, hoverinfo: "skip" },
+    ...{ x: results.map(() => index), y: results.map(({ row }) => row) },
+    text: results.map(({ f1 }) => percent(f1)),
+  }));
   const names = pools.map((pool) => wrapped(labels.full(pool), TEXT_SIZE - 1, WIDEST_LABEL));
   const widest = Math.max(...names.flat().map((line) => textWidth(line, TEXT_SIZE - 1)));
   const rowHeight = Math.max(36, ...names.map(({ length }) => 16 * length + 6));
   const range = scoreRange(all.flatMap(({ interval, ceiling }) => [...interval, ceiling]));
+  const left = Math.min(widest, 380) + 26;
+  const divide = 1 - (VALUE_COLUMN * splits.length) / (DEFAULT_SIZE.width - left);
   return composeFigure({
     title: "Systems compared",
     subtitle: labels.scope(splits),
     warning: labels.demonstration,
     notes: [intervalNote("Whiskers", pools), CEILING_NOTE, ...settingsNotes(labels)],
-    data: [...traces, ceilings],
+    data: [...traces, ceilings, ...values],
     layout: {
-      xaxis: axis("F (%)", { range }),
+      xaxis: axis("F (%)", { range, domain: [0, divide - 0.02] }),
+      xaxis2: axis(undefined, {
+        ...{
+          domain: [divide, 1],
+          range: [-0.5, splits.length - 0.5],
+          side: "top",
+          fixedrange: true,
+        },
+        ...{ tickvals: splits.map((_, at) => at), ticktext: splits.map(plotText), tickangle: 0 },
+        ...{ showgrid: false, showline: false, ticks: "" },
+      }),
+      shapes: pools.slice(1).map((_, row) => ({
+        ...{ type: "line", xref: "paper", x0: 0, x1: 1, y0: row + 0.5, y1: row + 0.5 },
+        ...{ layer: "below", line: { color: "#E8E8E8", width: 1 } },
+      })),
       yaxis: axis(undefined, {
         tickvals: pools.map((_, row) => row),
         ticktext: names.map((lines) => lines.join("<br>")),
         range: [pools.length - 0.5, -0.5],
+        showgrid: false,
       }),
     },
-    annotations: values,
     plotHeight: rowHeight * pools.length,
-    room: { left: Math.min(widest, 380) + 26, right: VALUE_COLUMN * splits.length + 16 },
+    room: { left },
   });
 }

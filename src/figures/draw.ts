@@ -1,12 +1,10 @@
-import { existsSync } from "node:fs";
-import { readFile } from "node:fs/promises";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { loadRecords, loadRuns, RESULTS_FOLDER, safeName } from "../records/store.js";
 import { InputError, unknownName } from "../support/errors.js";
 import { writeAtomically } from "../support/files.js";
 import { startTask, type WorkOptions } from "../support/progress.js";
 import { DRAWINGS } from "./drawings.js";
-import type { Figure } from "./figure.js";
 import { distinct } from "./labels.js";
 import { poolRuns } from "./pools.js";
 import { svgToPng, toSvg } from "./render.js";
@@ -55,11 +53,10 @@ export async function describeResults(options: ResultsOptions = {}): Promise<str
 }
 
 /** A PNG's bytes depend on the machine's fonts, so it is made anew only when its SVG changes. */
-async function writeFigure(figure: Figure, base: string): Promise<string[]> {
+async function writeFigure(svg: string, base: string): Promise<string[]> {
   const [svgPath, pngPath] = [`${base}.svg`, `${base}.png`];
-  const svg = await toSvg(figure);
   const both = existsSync(svgPath) && existsSync(pngPath);
-  if (!both || (await readFile(svgPath, "utf8")) !== svg) {
+  if (!both || readFileSync(svgPath, "utf8") !== svg) {
     await writeAtomically(pngPath, await svgToPng(svg));
     await writeAtomically(svgPath, svg);
   }
@@ -78,7 +75,7 @@ export async function drawFigures(options: DrawOptions = {}): Promise<string[]> 
   const corpora = await corporaIn(options);
   if (corpora.length === 0) throw new InputError(`${folder}: no run records to draw from`);
   const advance = startTask("drawing", corpora.length * DRAWINGS.length, "drawings", options);
-  const paths: string[] = [];
+  const writes: Promise<string[]>[] = [];
   for (const corpus of corpora) {
     const pools = poolRuns(await loadRuns({ folder, corpus }));
     const target = out ? join(out, safeName(corpus)) : join(folder, safeName(corpus), "figures");
@@ -86,12 +83,14 @@ export async function drawFigures(options: DrawOptions = {}): Promise<string[]> 
       const runs = select(pools).flatMap((pool) => pool.runs);
       if (runs.length > 0) {
         const [drawn, base] = [draw(runs), join(target, name)];
-        paths.push(
-          ...(await ("rows" in drawn ? writeTable(drawn, base) : writeFigure(drawn, base))),
-        );
+        const write =
+          "rows" in drawn ? writeTable(drawn, base) : writeFigure(await toSvg(drawn), base);
+        // A PNG is painted on another thread while the next figure is drawn. A failure surfaces below.
+        write.catch(() => {});
+        writes.push(write);
       }
       await advance();
     }
   }
-  return paths;
+  return (await Promise.all(writes)).flat();
 }

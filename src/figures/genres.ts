@@ -28,7 +28,11 @@ interface Breakdown {
 
 function breakDown(selection: Selection, options: SplitOption): Breakdown {
   const { pools: all, split, leftOut } = onSplit(selection, options.split);
-  const pools = withBestLayers(all);
+  // Within a corpus and setting, systems run from the weakest to the strongest, as in the paper.
+  const scopes = groupBy(withBestLayers(all), (pool) => JSON.stringify(scopeOf(pool, split)));
+  const pools = [...scopes.values()].flatMap((own) =>
+    own.sort((a, b) => resultOf(a, split).f1 - resultOf(b, split).f1),
+  );
   const labels = new Labels(pools);
   const groups = new Map<string, Group>();
   for (const pool of pools) {
@@ -52,6 +56,8 @@ function breakDown(selection: Selection, options: SplitOption): Breakdown {
 
 const PLOT_WIDTH = 680;
 const GROUP_SHARE = 0.84;
+/** As a fraction on the axis of F. */
+const VALUE_HEIGHT = 0.1;
 
 /**
  * F by genre and overall: Table 4 of Aloraini and Poesio (2020) as bars. It shows `gold-azp` runs
@@ -84,11 +90,16 @@ export function genreFigure(runs: readonly Run[], options: SplitOption = {}): Fi
   };
   const groupPixels = PLOT_WIDTH / groups.length;
   const barPixels = width * groupPixels;
-  // Values stand in a row above the plot's top, clear of whiskers and ceilings.
-  const values = bars.map(({ x, f1 }) => ({
-    ...{ x, y: 101, yanchor: "bottom", text: percent(f1), showarrow: false, borderpad: 0 },
-    ...{ font: { size: SMALL_SIZE - 1 }, textangle: barPixels < 24 ? -90 : 0 },
-  }));
+  // Each value stands on an unseen bar that ends at the whisker, or at a ceiling in its way.
+  const tops = bars.map(({ interval: [, high], ceiling }) =>
+    ceiling - high < VALUE_HEIGHT ? Math.max(high, ceiling) : high,
+  );
+  const values = {
+    ...{ type: "bar", showlegend: false, hoverinfo: "skip", marker: { color: "rgba(0,0,0,0)" } },
+    ...{ x: bars.map(({ x }) => x), y: tops.map(points), width, cliponaxis: false },
+    ...{ text: bars.map(({ f1 }) => percent(f1)), textposition: "outside", constraintext: "none" },
+    ...{ textfont: { size: SMALL_SIZE - 1, color: INK }, textangle: barPixels < 24 ? -90 : 0 },
+  };
   const ticks = groups.map(({ name, zeros }) => [
     ...wrapped(name, TEXT_SIZE, groupPixels),
     countOf(zeros, "zero"),
@@ -98,7 +109,7 @@ export function genreFigure(runs: readonly Run[], options: SplitOption = {}): Fi
     subtitle: labels.scope([split]),
     warning: labels.demonstration,
     notes: [intervalNote("Whiskers", pools), ...notes],
-    data: [...traces, ceilings],
+    data: [...(barPixels >= 9 ? [values] : []), ...traces, ceilings],
     layout: {
       barmode: "overlay",
       xaxis: axis(undefined, {
@@ -108,10 +119,12 @@ export function genreFigure(runs: readonly Run[], options: SplitOption = {}): Fi
         },
         ...{ range: [-0.5, groups.length - 0.5], tickangle: 0, showgrid: false },
       }),
-      yaxis: axis("F (%)", { range: [0, 110], dtick: 20 }),
+      yaxis: axis("F (%)", {
+        range: [0, Math.max(100, points(Math.max(...tops) + VALUE_HEIGHT))],
+        dtick: 20,
+      }),
     },
-    annotations: barPixels >= 9 ? values : [],
-    room: { below: 20 + 16 * Math.max(...ticks.map(({ length }) => length)) },
+    room: { below: 24 + 16 * Math.max(...ticks.map(({ length }) => length)) },
   });
 }
 
@@ -126,7 +139,7 @@ export function genreTable(runs: readonly Run[], options: SplitOption = {}): Tab
     return { ...scopeOf(pool, split), ...Object.fromEntries(entries) };
   };
   const scores = pools.map((pool) => ({
-    system: labels.full(pool),
+    system: labels.system(pool),
     ...rowOf(pool, ({ f1, interval: [low, high] }, key) => {
       return { [key]: f1, [`${key}_low`]: low, [`${key}_high`]: high };
     }),
@@ -134,11 +147,18 @@ export function genreTable(runs: readonly Run[], options: SplitOption = {}): Tab
   const byCeiling = groupBy(pools, (pool) =>
     JSON.stringify(rowOf(pool, ({ ceiling }, key) => ({ [key]: ceiling }))),
   );
-  const ceilings = [...byCeiling].map(([row, group]) => {
-    const whose =
-      byCeiling.size > 1 ? ` of ${group.map((pool) => labels.full(pool)).join("; ")}` : "";
-    return { system: `candidate ceiling${whose}`, ...(JSON.parse(row) as Row) };
-  });
+  const named = new Set<string>();
+  const ceilings = [...byCeiling]
+    .sort(([, a], [, b]) => b.length - a.length)
+    .map(([row, group]) => {
+      // Only a system with candidates of its own needs naming.
+      const scope = JSON.stringify(scopeOf(group[0]!, split));
+      const whose = named.has(scope)
+        ? ` of ${group.map((pool) => labels.system(pool)).join("; ")}`
+        : "";
+      named.add(scope);
+      return { system: `candidate ceiling${whose}`, ...(JSON.parse(row) as Row) };
+    });
   const columns = groups.flatMap(({ key, name, zeros }): Column[] => [
     {
       key,

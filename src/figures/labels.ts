@@ -81,9 +81,14 @@ export class Labels {
     return prefix + config.system + (details.length ? ` (${details.join(", ")})` : "");
   }
 
+  /** Without corpus and setting, for a table that has columns for those. */
+  system(pool: Pool): string {
+    const variant = this.variant(pool);
+    return pool.record.config.system + (variant && ` (${variant})`) + layerSuffix(pool);
+  }
+
   full(pool: Pool): string {
-    const { layers } = pool.record.config;
-    return this.family(pool) + (layers === null ? "" : `, ${layerName(layers)}`);
+    return this.family(pool) + layerSuffix(pool);
   }
 
   /** Such as `ancora-es, test, setting gold-azp`. */
@@ -105,6 +110,10 @@ export function layerName(layers: string): string {
   return /^\d+$/.test(layers) ? `layer ${layers}` : `layers ${layers}`;
 }
 
+function layerSuffix({ record: { config } }: Pool): string {
+  return config.layers === null ? "" : `, ${layerName(config.layers)}`;
+}
+
 export const CEILING_NOTE = "The ceiling is the share of anaphoric zeros with a right candidate.";
 
 /** Says what an interval is, and how many seeds stand behind each score. */
@@ -113,7 +122,7 @@ export function intervalNote(marks: string, pools: readonly Pool[]): string {
   const counts = seeded.map(({ runs }) => runs.length);
   const [fewest, most] = [Math.min(...counts), Math.max(...counts)];
   const seeds = `${fewest < most ? `${fewest} to ` : ""}${most} seeds`;
-  const pooled = most > 1 ? ` A trained system's scores pool its ${seeds}.` : "";
+  const pooled = most > 1 ? ` Scores of trained systems pool ${seeds}.` : "";
   return `${marks} are 95% bootstrap intervals over documents.${pooled}`;
 }
 

@@ -107,7 +107,7 @@ export function layerSweepFigure(runs: readonly Run[], options: SplitOption = {}
   const series = families.map((family, index) => {
     const best = bestOnDev(family);
     // Side by side, so that whiskers do not hide each other.
-    const shift = (index - (families.length - 1) / 2) * Math.min(0.3, 0.7 / families.length);
+    const shift = (-1) ** index * Math.ceil(index / 2) * Math.min(0.3, 0.9 / families.length);
     return family.map((pool): Point => {
       const layers = layersOf(pool);
       const x = Number((places.get(layers)! + shift).toFixed(3));

@@ -3,7 +3,7 @@ import { ceilingOf, type Scores, scoresOf, totalCounts } from "../metrics/resolu
 import { countsWithInterval, type Prediction } from "../records/predictions.js";
 import type { RunRecord } from "../records/record.js";
 import type { Run } from "../records/store.js";
-import { groupBy } from "../support/collections.js";
+import { groupBy, memoize } from "../support/collections.js";
 import { InputError, unknownName } from "../support/errors.js";
 import { sha256OfValue } from "../support/hash.js";
 
@@ -56,7 +56,8 @@ export function poolRuns(runs: readonly Run[]): Pool[] {
   if (!Array.isArray(runs) || !runs.every((run) => run?.record && run.predictions)) {
     throw new InputError("expected an array of runs, such as `await loadRuns()` or `[run]`");
   }
-  const distinct = [...new Map(runs.map((run) => [run.record.id, run])).values()];
+  const nameOf = ({ record }: Run): string => `${record.corpus.name}/${record.id}`;
+  const distinct = [...new Map(runs.map((run) => [nameOf(run), run])).values()];
   distinct.sort((a, b) => naturalOrder(a.record.id, b.record.id));
   return [...groupBy<Run, string>(distinct, ({ record }) => sortKey(record))]
     .sort(([a], [b]) => naturalOrder(a, b))
@@ -90,8 +91,18 @@ export function predictionsOf({ runs }: Pool, split: string): Prediction[] {
   return runs.flatMap(({ predictions }) => predictions.filter((zero) => zero.split === split));
 }
 
+/** The bootstrap is slow, and several figures and tables ask for the same result. */
+const knownResults = memoize<Run, Map<string, PooledResult>>(() => new Map());
+
 /** The result on a split that the pool has, or on one of that split's genres. */
 export function resultOf(pool: Pool, split: string, genre?: string): PooledResult {
+  const known = knownResults(pool.runs[0]!);
+  const key = JSON.stringify([split, genre, pool.runs.map(({ record: r }) => [r.id, r.createdAt])]);
+  if (!known.has(key)) known.set(key, computeResult(pool, split, genre));
+  return known.get(key)!;
+}
+
+function computeResult(pool: Pool, split: string, genre?: string): PooledResult {
   const bySeed = pool.runs.map(({ record }) =>
     genre === undefined ? record.splits[split]! : record.splits[split]!.genres[genre]!,
   );

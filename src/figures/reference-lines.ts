@@ -41,7 +41,7 @@ export function drawReferenceLines(
   const widest = Math.max(0, ...texts.flat().map((text) => textWidth(text, SMALL_SIZE)));
   return {
     shapes: sorted.map(({ value, dash }) => ({
-      ...{ type: "line", layer: "below", line: { color: GREY, width: 1.2, dash } },
+      ...{ type: "line", line: { color: GREY, width: 1.2, dash } },
       ...{ xref: "paper", x0: 0, x1: 1, y0: points(value), y1: points(value) },
     })),
     annotations: sorted.map(({ value }, at) => ({

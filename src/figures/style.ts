@@ -111,7 +111,7 @@ function legendRows(data: readonly PlotlyAttributes[], width: number): number {
 /** Sets a plot between its heading and its notes. Sizes are fixed, so export needs no browser. */
 export function composeFigure(parts: FigureParts): Figure {
   const { data, notes = [], plotHeight = 300 } = parts;
-  const { left = 60, right = 20, below = 52 } = parts.room ?? {};
+  const { left = 66, right = 20, below = 56 } = parts.room ?? {};
   const { width } = DEFAULT_SIZE;
   const texts: PlotlyAttributes[] = [];
   let y = EDGE;

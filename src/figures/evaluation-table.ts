@@ -1,0 +1,33 @@
+import type { Evaluation, Measures } from "../experiments/evaluate.js";
+import { CEILING_NOTE } from "./labels.js";
+import { CEILING_COLUMN, F_COLUMN } from "./results-table.js";
+import type { Row, Table } from "./table.js";
+
+function rowOf(genre: string, { interval, ...measures }: Measures): Row {
+  const { key, response, hits, precision, recall, f1, ceiling } = measures;
+  const [f1Low, f1High] = interval;
+  return { genre, key, response, hits, precision, recall, f1, f1Low, f1High, ceiling };
+}
+
+export function evaluationTable(evaluation: Evaluation): Table {
+  const { system, corpus, split, setting, demonstration, genres } = evaluation;
+  const warning = demonstration ? ". A demonstration on the embedded sample, not a result" : "";
+  return {
+    title: `${system} on ${corpus}, ${split}, ${setting}${warning}`,
+    notes: ["Brackets: 95% bootstrap interval over documents.", CEILING_NOTE],
+    columns: [
+      { key: "genre", label: "Genre" },
+      { key: "key", label: "Zeros" },
+      { key: "response", label: "Answered" },
+      { key: "hits", label: "Right" },
+      { key: "precision", label: "P", format: "percent" },
+      { key: "recall", label: "R", format: "percent" },
+      F_COLUMN,
+      CEILING_COLUMN,
+    ],
+    rows: [
+      ...Object.entries(genres).map(([genre, measures]) => rowOf(genre, measures)),
+      rowOf("overall", evaluation),
+    ],
+  };
+}
