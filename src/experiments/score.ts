@@ -1,5 +1,5 @@
-import { type Corpus, documentsOf } from "../corpora/corpus.js";
-import { loadCorpus } from "../corpora/load.js";
+import { type Corpus, documentsOf, splitOf } from "../corpora/corpus.js";
+import { corpusFrom, type LoadOptions } from "../corpora/load.js";
 import type { Document } from "../document/model.js";
 import { corefudView } from "../formats/conllu/view.js";
 import { type Match, MATCHES, ZERO_MATCHES, type ZeroMatch } from "../metrics/alignment.js";
@@ -15,10 +15,10 @@ import { type MetricCounts, metricScores } from "../metrics/fractions.js";
 import type { Scores } from "../metrics/resolution.js";
 import { pairDocuments } from "../metrics/same-text.js";
 import { unknownName } from "../support/errors.js";
-import { startTask, warn, type WorkOptions } from "../support/progress.js";
+import { startTask, warn } from "../support/progress.js";
 
 /** What is left out follows the official scorer of the key's format. */
-export interface ScoreOptions extends WorkOptions {
+export interface ScoreOptions extends LoadOptions {
   readonly match?: Match;
   readonly keepSingletons?: boolean;
   readonly zeroMatch?: ZeroMatch;
@@ -35,18 +35,11 @@ export interface CoreferenceScores extends ClusterScores {
   readonly settings: ScoreSettings;
 }
 
-/** A corpus's name or path, a loaded corpus, or documents. */
+/** A corpus's name or path, a loaded corpus, or documents (which take CorefUD's defaults). */
 export type Scorable = string | Corpus | readonly Document[];
 
-const OFFICIAL: Record<ScoreSettings["scorer"], ScoreSettings> = {
-  corefud: { match: "head", keepSingletons: false, zeroMatch: "dependent", scorer: "corefud" },
-  "conll-2012": {
-    match: "exact",
-    keepSingletons: true,
-    zeroMatch: "dependent",
-    scorer: "conll-2012",
-  },
-};
+const COREFUD: ScoreSettings = { match: "head", keepSingletons: false, zeroMatch: "dependent" };
+const CONLL_2012: ScoreSettings = { match: "exact", keepSingletons: true, zeroMatch: "dependent" };
 
 /** More than any gap holds, so that empty nodes fall between two words' numbers. */
 const EMPTY_NODES_IN_A_GAP = 2 ** 20;
@@ -72,7 +65,9 @@ function annotationOf(document: Document): Annotation {
   );
 }
 
-function settingsOf(official: ScoreSettings, options: ScoreOptions): ScoreSettings {
+function settingsOf({ formats }: Corpus, options: ScoreOptions): ScoreSettings {
+  const isOntoNotes = formats?.some((format) => /^(CoNLL-2012|OntoNotes)/.test(format));
+  const official = isOntoNotes ? CONLL_2012 : COREFUD;
   const {
     match = official.match,
     keepSingletons = official.keepSingletons,
@@ -80,12 +75,11 @@ function settingsOf(official: ScoreSettings, options: ScoreOptions): ScoreSettin
   } = options;
   if (!MATCHES.includes(match)) throw unknownName("match", match, MATCHES);
   if (!ZERO_MATCHES.includes(zeroMatch)) throw unknownName("zero match", zeroMatch, ZERO_MATCHES);
-  return { ...official, match, keepSingletons, zeroMatch };
+  return { match, keepSingletons, zeroMatch };
 }
 
-async function corpusOf(source: Scorable, options: WorkOptions): Promise<Corpus> {
-  if (typeof source === "string") return loadCorpus(source, options);
-  if ("documents" in source) return source;
+async function corpusOf(source: Scorable, options: LoadOptions): Promise<Corpus> {
+  if (typeof source === "string" || "documents" in source) return corpusFrom(source, options);
   return {
     name: "a list of documents",
     checksum: "",
@@ -105,17 +99,15 @@ export async function score(
   response: Scorable,
   options: ScoreOptions = {},
 ): Promise<CoreferenceScores> {
-  const { split, onProgress, onWarning, signal } = options;
-  const gold = await corpusOf(key, { onProgress, onWarning, signal });
-  const found = await corpusOf(response, { onProgress, onWarning, signal });
-  const isConll2012 = gold.documents[0]?.source?.format === "conll2012";
-  const settings = settingsOf(OFFICIAL[isConll2012 ? "conll-2012" : "corefud"], options);
-  const hasSplit = Object.entries(found.splits).some(
-    ([name, part]) => name === split && part.length,
-  );
+  const { split } = options;
+  const gold = await corpusOf(key, options);
+  const settings = settingsOf(gold, options);
+  const found = await corpusOf(response, { ...options, split: undefined });
+  const hasSplit = split !== undefined && found.splits[splitOf(split)]?.length;
   const pairs = pairDocuments(
     documentsOf(gold, split),
     documentsOf(found, hasSplit ? split : undefined),
+    { ...options, lenient: [gold, found].some(({ formats }) => formats?.includes("CoNLL-2012")) },
   );
 
   const step = startTask("scoring", pairs.length, "documents", options);

@@ -19,8 +19,6 @@ export interface ScoreSettings {
   readonly match: Match;
   readonly keepSingletons: boolean;
   readonly zeroMatch: ZeroMatch;
-  /** Whose way to treat a gold mention that the response puts in several entities. */
-  readonly scorer: "corefud" | "conll-2012";
 }
 
 export interface CoreferenceCounts extends ClusterCounts {
@@ -62,23 +60,12 @@ function tellCopiesApart(key: AlignedClusters, response: AlignedClusters): Sides
   return [numbered(key, inKey), numbered(response, inResponse)];
 }
 
-/** The CoNLL-2012 scorer leaves a gold mention only in the first response entity that has it. */
-function withoutRepeats(key: AlignedClusters, response: AlignedClusters): AlignedClusters {
-  const gold = new Set(namesOf(key).flat());
-  const places = memberships(namesOf(response));
-  return response
-    .map((cluster, number) =>
-      cluster.filter(({ name }) => !gold.has(name) || places.get(name)![0] === number),
-    )
-    .filter((cluster) => cluster.length > 0);
-}
-
 /** Both sides' entities, with one name for each pair of counterparts. */
 function aligned(
   key: Annotation,
   response: Annotation,
   counterparts: Counterparts,
-  { match, scorer }: ScoreSettings,
+  match: Match,
 ): Sides {
   const keyName = (mention: ScoredMention): string => `key ${identityOf(mention, match)}`;
   const responseName = (mention: ScoredMention): string => {
@@ -89,8 +76,7 @@ function aligned(
     entities.map((entity) =>
       entity.map((mention) => ({ name: nameOf(mention), isZero: mention.zero !== undefined })),
     );
-  const [gold, found] = tellCopiesApart(named(key, keyName), named(response, responseName));
-  return [gold, scorer === "conll-2012" ? withoutRepeats(gold, found) : found];
+  return tellCopiesApart(named(key, keyName), named(response, responseName));
 }
 
 /** MUC, B³, CEAF-e and the zero score of one document. */
@@ -102,10 +88,10 @@ export function coreferenceCounts(
   const [gold, found] = [scoredEntities(key, settings), scoredEntities(response, settings)];
   const mentions = [[...new Set(gold.flat())], [...new Set(found.flat())]] as const;
   const counterparts = alignMentions(...mentions, settings);
-  const [goldClusters, foundClusters] = aligned(gold, found, counterparts, settings);
+  const [goldClusters, foundClusters] = aligned(gold, found, counterparts, settings.match);
   const forZeros = preferIdentical(...mentions, counterparts, settings.match);
   return {
     ...clusterCounts(namesOf(goldClusters), namesOf(foundClusters)),
-    zero: zeroCounts(...aligned(gold, found, forZeros, settings)),
+    zero: zeroCounts(...aligned(gold, found, forZeros, settings.match)),
   };
 }

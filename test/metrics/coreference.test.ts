@@ -12,7 +12,6 @@ const OFFICIAL = {
   match: "head",
   keepSingletons: false,
   zeroMatch: "dependent",
-  scorer: "corefud",
 };
 
 const words = (first, last = first, head = first) => ({
@@ -72,14 +71,14 @@ test("the zero score credits a link to an earlier zero, and counts wrong and spu
   assert.equal(zeroScore(key, []), [0, 2, 0]);
 });
 
-test("a gold mention in two response entities is treated as each scorer treats it", () => {
+test("a gold mention in two response entities counts for the last, as in the CorefUD scorer", () => {
   const key = [[words(1), words(2)]];
   const response = [
     [words(1), words(2)],
     [words(2), words(3)],
   ];
-  assert.is(countsOf(key, response, { scorer: "conll-2012" }).muc.keyHits, 1);
-  assert.is(countsOf(key, response, { scorer: "corefud" }).muc.keyHits, 0);
+  assert.is(countsOf(key, response).muc.keyHits, 0);
+  assert.is(countsOf(key, response.toReversed()).muc.keyHits, 1);
 });
 
 const mentions = fc.oneof(
@@ -91,7 +90,6 @@ const settings = fc.record({
   match: fc.constantFrom(...MATCHES),
   keepSingletons: fc.boolean(),
   zeroMatch: fc.constantFrom("dependent", "linear"),
-  scorer: fc.constantFrom("corefud", "conll-2012"),
 });
 const holds = (...parts) => fc.assert(fc.property(...parts), { seed: 1, numRuns: 300 });
 

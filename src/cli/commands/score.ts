@@ -2,7 +2,8 @@ import { type Command, Option } from "commander";
 import type { CoreferenceScores, ScoreOptions } from "../../experiments/score.js";
 import { MATCHES, ZERO_MATCHES } from "../../metrics/alignment.js";
 import type { Scores } from "../../metrics/resolution.js";
-import { print, TERMINAL } from "../terminal.js";
+import { addCorpusOptions, type CorpusFlags, loadOptionsOf } from "../corpus-options.js";
+import { print } from "../terminal.js";
 
 const HELP = `
 Defaults follow the key's format: exact match with singletons for CoNLL-2012 and
@@ -33,14 +34,13 @@ function describe(result: CoreferenceScores): string {
   ].join("\n");
 }
 
-interface Flags extends ScoreOptions {
+interface Flags extends CorpusFlags, ScoreOptions {
   readonly dropSingletons?: boolean;
   readonly json?: boolean;
 }
 
 export function register(program: Command): void {
-  program
-    .command("score")
+  addCorpusOptions(program.command("score"))
     .description("score a response's coreference against a key, as the official scorers do")
     .argument("<key>", "the gold annotation: a corpus name, a file or a folder")
     .argument("<response>", "a system's annotation of the same text")
@@ -56,9 +56,11 @@ export function register(program: Command): void {
     .option("--split <name>", "score only this split of the key: train, dev or test")
     .option("--json", "print JSON")
     .addHelpText("after", HELP)
-    .action(async (key: string, response: string, { json, dropSingletons, ...flags }: Flags) => {
+    .action(async (key: string, response: string, flags: Flags) => {
       const { score } = await import("../../experiments/score.js");
-      const options = { ...TERMINAL, ...flags, ...(dropSingletons && { keepSingletons: false }) };
+      const { match, zeroMatch, split, json } = flags;
+      const keepSingletons = flags.dropSingletons ? false : flags.keepSingletons;
+      const options = { ...loadOptionsOf(flags, split), match, zeroMatch, keepSingletons };
       print(await score(key, response, options), json, describe);
     });
 }
