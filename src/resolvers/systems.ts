@@ -2,6 +2,7 @@
 import type { LayerSetting } from "../encoder/layers.js";
 import { InputError, unknownName } from "../support/errors.js";
 import type { JsonObject } from "../support/hash.js";
+import { crete } from "./crete/resolver.js";
 import { paperResolver } from "./paper/resolver.js";
 import type { Resolver } from "./resolver.js";
 import { ruleResolver } from "./rules.js";
@@ -15,6 +16,7 @@ const SYSTEMS: Readonly<Record<string, (options: JsonObject, layers?: string) =>
   paper: (options, layers) => paperResolver("paper", options, layers),
   "paper-tuned": (options, layers) => paperResolver("paper-tuned", options, layers),
   "paper-compact": (options, layers) => paperResolver("paper-compact", options, layers),
+  crete: (options) => crete(options),
 };
 
 export const SYSTEM_NAMES: readonly string[] = Object.keys(SYSTEMS);

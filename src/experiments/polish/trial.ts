@@ -1,0 +1,120 @@
+/** One system's answers on one document, marked against its labels. */
+import { isAnaphoric, matchesMention } from "../../document/coreference.js";
+import type { Document, HeadedSpan } from "../../document/model.js";
+import { phrasesOf } from "../../candidates/candidates.js";
+import { clusterCounts } from "../../metrics/clusters.js";
+import { parentCounts, type ParentRole } from "../../metrics/parent.js";
+import type { Prediction } from "../../records/predictions.js";
+import { chosenIndex } from "../../resolvers/choice.js";
+import { phraseMembers } from "../../resolvers/crete/members.js";
+import type { Answer, Problem } from "../../resolvers/resolver.js";
+import { goldOf } from "../examples.js";
+import type { CrossValidationDetails } from "./details.js";
+
+export interface Trial {
+  readonly labelled: Document;
+  /** What the system saw: the setting's zeros and overt chains. */
+  readonly given: Document;
+  /** One of each for every zero of `given`. */
+  readonly problems: readonly Problem[];
+  readonly answers: readonly Answer[];
+}
+
+/** For each given zero, the gold one that it is, or -1. A detected one goes by its verb. */
+function goldIndices({ labelled, given }: Trial): number[] {
+  return given.zeros.map(({ sentence, predicate, role }, index) =>
+    given.zeros === labelled.zeros
+      ? index
+      : labelled.zeros.findIndex(
+          (gold) =>
+            gold.sentence === sentence && gold.predicate === predicate && gold.role === role,
+        ),
+  );
+}
+
+/**
+ * With gold zeros, only the anaphoric ones count, as in every `gold-clusters` run. With detected
+ * zeros every answer counts, and so does each anaphoric zero that the detector missed.
+ */
+export function predictionsOf(trial: Trial): Prediction[] {
+  const { labelled, given, problems, answers } = trial;
+  const indices = goldIndices(trial);
+  const place = { split: "all", document: labelled.id, genre: labelled.genre };
+  const found = problems.map((problem, at): Prediction => {
+    const [zeroIndex, answer] = [indices[at]!, answers[at]!];
+    const { candidates = problem.candidates, scores } = answer;
+    const gold = zeroIndex < 0 ? [] : goldOf({ labelled, zeroIndex, problem }, candidates);
+    return {
+      ...place,
+      zero: zeroIndex < 0 ? null : zeroIndex,
+      sentence: problem.zero.sentence,
+      position: problem.zero.position,
+      anaphoric: zeroIndex >= 0 && isAnaphoric(labelled, zeroIndex),
+      found: true,
+      candidates: candidates.map(({ sentence, start, end, head }, index) => {
+        const score = Number(scores[index]!.toPrecision(5));
+        return { sentence, start, end, head, gold: gold[index] ?? false, score };
+      }),
+      chosen: chosenIndex(problem, answer),
+    };
+  });
+  if (given.zeros === labelled.zeros) return found.filter(({ anaphoric }) => anaphoric);
+  const missed = labelled.zeros.flatMap(({ sentence, position }, zero): Prediction[] => {
+    if (indices.includes(zero) || !isAnaphoric(labelled, zero)) return [];
+    const unanswered = { anaphoric: true, found: false, candidates: [], chosen: null };
+    return [{ ...place, zero, sentence, position, ...unanswered }];
+  });
+  return [...found, ...missed].sort((a, b) => a.sentence - b.sentence || a.position - b.position);
+}
+
+/** The same for two spans that count as one mention. */
+function mentionId(document: Document, mention: HeadedSpan): string {
+  const phrases = phrasesOf(document, mention.sentence);
+  const { sentence, start, end } =
+    phrases.find((phrase) => matchesMention(document, phrase, mention)) ?? mention;
+  return `${sentence} ${start} ${end}`;
+}
+
+/** The given chains, with each zero where its answer puts it. */
+function responseClusters(trial: Trial, zeroIds: readonly string[]): string[][] {
+  const { labelled, given, problems, answers } = trial;
+  const clusters = given.entities.map(({ mentions }) =>
+    mentions.map((it) => mentionId(labelled, it)),
+  );
+  problems.forEach((problem, at) => {
+    const answer = answers[at]!;
+    const chosen = (answer.candidates ?? problem.candidates)[chosenIndex(problem, answer) ?? -1];
+    if (!chosen) return;
+    const id = mentionId(labelled, chosen);
+    const cluster = clusters.find((each) => each.includes(id));
+    if (cluster) cluster.push(zeroIds[at]!);
+    else clusters.push([id, zeroIds[at]!]);
+  });
+  return clusters;
+}
+
+/** MUC, B³, CEAF-e and PARENT. A name or a zero that is in no chain counts as a cluster of one. */
+export function metricsOf(trial: Trial): CrossValidationDetails["metrics"] {
+  const { labelled } = trial;
+  const names = phraseMembers(labelled)
+    .filter(({ kind }) => kind === "name")
+    .map((name) => mentionId(labelled, name));
+  const completed = (clusters: readonly string[][], zeros: readonly string[]): string[][] => {
+    const chains = clusters.filter((cluster) => cluster.length > 1);
+    const chained = new Set(chains.flat());
+    return [...chains, ...[...names, ...zeros].filter((id) => !chained.has(id)).map((id) => [id])];
+  };
+  const goldId = (index: number): string => `zero ${index}`;
+  const zeroIds = goldIndices(trial).map((gold, at) =>
+    gold < 0 ? `zero found ${at}` : goldId(gold),
+  );
+  const entities = labelled.entities.map(({ mentions, zeros }) => [
+    ...mentions.map((mention) => mentionId(labelled, mention)),
+    ...zeros.map(goldId),
+  ]);
+  const key = completed(entities, [...labelled.zeros.keys()].map(goldId));
+  const response = completed(responseClusters(trial, zeroIds), zeroIds);
+  const roleOf = (id: string): ParentRole =>
+    id.startsWith("zero") ? "referring" : names.includes(id) ? "defining" : "ignored";
+  return { ...clusterCounts(key, response), parent: parentCounts(key, response, roleOf) };
+}

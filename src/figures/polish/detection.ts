@@ -1,0 +1,52 @@
+import type { DetectionRecord } from "../../experiments/polish/detection-record.js";
+import { scoresOf } from "../../metrics/resolution.js";
+import { groupBy } from "../../support/collections.js";
+import { InputError } from "../../support/errors.js";
+import { distinct } from "../labels.js";
+import { F_COLUMN } from "../results-table.js";
+import type { Row, Table } from "../table.js";
+
+const GOLD_NOTES: Record<DetectionRecord["gold"], string> = {
+  "subjectless-clauses":
+    "the gold zeros are the finite clauses with no subject in the gold tree. That is a proxy, " +
+    "which also counts impersonal verbs and conjuncts that share a subject.",
+  "marked-zeros":
+    "the gold zeros are those that the corpus marks. Where it leaves some unmarked, as kpwr-pl " +
+    "does, precision is a lower bound and recall only a sanity check.",
+};
+
+function rowsOf({ corpus, detector, results }: DetectionRecord): Row[] {
+  return results.map((result) => ({
+    ...{ corpus: corpus.name, half: result.half, clauses: result.clauses },
+    ...{ detector: detector.name, zeros: result.key, ...scoresOf(result) },
+    ...{ f1Low: result.interval[0], f1High: result.interval[1] },
+  }));
+}
+
+/** How well each detector finds zero subjects from tags alone. */
+export function detectionTable(records: readonly DetectionRecord[]): Table {
+  if (records.length === 0) throw new InputError("there are no detection records to show");
+  const groups = groupBy(
+    records.flatMap(rowsOf),
+    (row) => `${row.corpus} ${row.half} ${row.clauses}`,
+  );
+  const notes = records.flatMap(({ corpus, gold }) => [
+    `On ${corpus.name} ${GOLD_NOTES[gold]}`,
+    ...(corpus.demonstration ? [`DEMONSTRATION: scores on ${corpus.name} mean little.`] : []),
+  ]);
+  return {
+    title: "Zero subjects found from tags alone",
+    notes: ["Brackets are 95% bootstrap intervals over sentences.", ...distinct(notes)],
+    columns: [
+      { key: "corpus", label: "Corpus" },
+      { key: "half", label: "Half" },
+      { key: "clauses", label: "Clauses" },
+      { key: "detector", label: "Detector" },
+      { key: "zeros", label: "Gold zeros" },
+      { key: "precision", label: "P", format: "percent" },
+      { key: "recall", label: "R", format: "percent" },
+      F_COLUMN,
+    ],
+    rows: [...groups.values()].flat(),
+  };
+}

@@ -1,0 +1,116 @@
+/**
+ * Crete, of Kaczmarek and Marcińczuk (2017), "A preliminary study in zero anaphora coreference
+ * resolution for Polish", section 4.
+ *
+ * The chains of overt mentions are given. Each zero in turn is paired with the clusters, a random
+ * forest judges each pair, and the zero joins the likeliest cluster, or none if none is likely.
+ */
+import { join } from "node:path";
+import { z } from "zod";
+import type { Document } from "../../document/model.js";
+import { FeatureForest } from "../../learning/feature-forest.js";
+import { InputError } from "../../support/errors.js";
+import type { JsonObject } from "../../support/hash.js";
+import { startTask } from "../../support/progress.js";
+import { Random } from "../../support/random.js";
+import { settleOptions } from "../options.js";
+import type { Model, Resolver, ResolverContext } from "../resolver.js";
+import { assignZeros, resolveInOrder } from "./assignment.js";
+import { trainingPairs } from "./examples.js";
+import { PAPER_FEATURES } from "./features.js";
+import type { Pair } from "./pair.js";
+import { TUNED_FEATURES } from "./tuned-features.js";
+
+const FOREST_FILE = "forest.json";
+const FEATURES = { paper: PAPER_FEATURES, tuned: TUNED_FEATURES };
+
+const schema = z.object({
+  features: z.enum(["paper", "tuned"]),
+  trees: z.int().positive(),
+  featuresPerSplit: z.int().positive(),
+  /** Wrong clusters drawn for each training zero. */
+  negatives: z.int().positive(),
+  /** The share of training zeros that later ones see in a wrong cluster. */
+  mistakes: z.number().min(0).max(1),
+  /** A zero stays unlinked unless a cluster's probability is above this. */
+  threshold: z.number().min(0).max(1),
+});
+
+type CreteOptions = z.infer<typeof schema>;
+
+const PAPER: CreteOptions = {
+  features: "paper",
+  trees: 200,
+  featuresPerSplit: 15,
+  negatives: 1,
+  mistakes: 0,
+  threshold: 0.5,
+};
+
+/** Chosen on ancora-es dev. */
+const TUNED: CreteOptions = { ...PAPER, features: "tuned", negatives: 8, threshold: 0 };
+
+function modelOf(forest: FeatureForest<Pair>, { threshold }: CreteOptions): Model {
+  const ranking = { score: (pair: Pair): number => forest.probability(pair), threshold };
+  return {
+    backend: "forest",
+    resolve: (problems, work) => resolveInOrder(problems, (it) => assignZeros(it, ranking), work),
+    save: (folder) => forest.save(join(folder, FOREST_FILE)),
+  };
+}
+
+async function train(
+  documents: readonly Document[],
+  options: CreteOptions,
+  context: ResolverContext,
+): Promise<Model> {
+  const random = new Random(context.seed);
+  const step = startTask("pairing zeros with clusters", documents.length, "documents", context);
+  const pairs = [];
+  for (const document of documents) {
+    pairs.push(...trainingPairs(document, options, random));
+    await step();
+  }
+  if (!pairs.some(({ positive }) => positive)) {
+    throw new InputError("no training zero belongs to a cluster of overt mentions");
+  }
+  const forest = await FeatureForest.train(FEATURES[options.features], pairs, {
+    ...context,
+    ...options,
+  });
+  const details = {
+    roles: documents.some(({ syntax }) => syntax === "tags") ? "case and agreement" : "syntax",
+    importances: forest.importances().map(({ feature, importance }) => {
+      return { feature, importance: Number(importance.toPrecision(4)) };
+    }),
+  };
+  return { ...modelOf(forest, options), details };
+}
+
+function resolverOf(name: string, defaults: CreteOptions, given: JsonObject): Resolver {
+  const { options, changed } = settleOptions(name, schema, defaults, given);
+  return {
+    name,
+    version: "1",
+    setting: "gold-clusters",
+    scoreKind: "probability",
+    learns: true,
+    options,
+    changed,
+    train: ({ documents }, context) => train(documents, options, context),
+    async load(folder) {
+      const path = join(folder, FOREST_FILE);
+      return modelOf(await FeatureForest.load(FEATURES[options.features], path), options);
+    },
+  };
+}
+
+/** The paper's recipe. */
+export function crete(options: JsonObject = {}): Resolver {
+  return resolverOf("crete", PAPER, options);
+}
+
+/** Crete with more features and more negatives. */
+export function creteTuned(options: JsonObject = {}): Resolver {
+  return resolverOf("crete-tuned", TUNED, options);
+}
