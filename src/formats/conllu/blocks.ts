@@ -24,29 +24,44 @@ export interface Block {
 }
 
 const COLUMNS = "id form lemma upos xpos feats head deprel deps misc".split(" ") as (keyof Row)[];
-type Cells = [string, string, string, string, string, string, string, string, string, string];
 
-function columnProblem(text: string, count: number): string {
-  if (count < COLUMNS.length && text.trim().split(/\s+/).length >= COLUMNS.length) {
+// One match cuts and checks a line, faster than `split` does.
+const ROW = new RegExp(`^${COLUMNS.map(() => "([^\\t]+)").join("\\t")}$`);
+
+function columnProblem(text: string): string {
+  const cells = text.split("\t");
+  if (cells.length === COLUMNS.length) {
+    return `${COLUMNS[cells.indexOf("")]!.toUpperCase()} is empty; write _ for no value`;
+  }
+  if (cells.length < COLUMNS.length && text.trim().split(/\s+/).length >= COLUMNS.length) {
     return "the columns are separated by spaces, and CoNLL-U needs tabs. Did an editor replace them?";
   }
-  return `expected ${COLUMNS.length} columns separated by tabs, found ${count}`;
+  return `expected ${COLUMNS.length} columns separated by tabs, found ${cells.length}`;
 }
 
 function parseRow(text: string, words: number, file: string, line: number): Row {
-  const cells = text.split("\t");
-  if (cells.length !== COLUMNS.length) throw errorAt(file, line, columnProblem(text, cells.length));
-  const blank = cells.indexOf("");
-  if (blank >= 0) {
-    throw errorAt(file, line, `${COLUMNS[blank]!.toUpperCase()} is empty; write _ for no value`);
-  }
-  const [id, form, lemma, upos, xpos, feats, head, deprel, deps, misc] = cells as Cells;
+  const cells = ROW.exec(text);
+  if (!cells) throw errorAt(file, line, columnProblem(text));
+  const id = cells[1]!;
   const kind = kindOf(id, words);
   if (!kind) {
     const hint = id === "1" ? " Is a blank line missing before it?" : "";
     throw errorAt(file, line, `expected word ${words + 1}, found the id ${id}.${hint}`);
   }
-  return { kind, line, id, form, lemma, upos, xpos, feats, head, deprel, deps, misc };
+  return {
+    kind,
+    line,
+    id,
+    form: cells[2]!,
+    lemma: cells[3]!,
+    upos: cells[4]!,
+    xpos: cells[5]!,
+    feats: cells[6]!,
+    head: cells[7]!,
+    deprel: cells[8]!,
+    deps: cells[9]!,
+    misc: cells[10]!,
+  };
 }
 
 /** What an id stands for after `words` words, if it may stand there at all. */

@@ -59,6 +59,7 @@ function finish(draft: Draft, file: string): NodeMention {
 
 /** The mentions of one sentence, in the order in which they open. */
 export function readBrackets(nodes: readonly Row[], fields: string, file: string): NodeMention[] {
+  if (!nodes.some(({ misc }) => misc.includes("Entity="))) return [];
   const drafts: Draft[] = [];
   const open = new Map<string, Draft[]>();
   const discontinuous: Draft[] = [];

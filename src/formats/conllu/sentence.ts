@@ -30,6 +30,7 @@ function dependencyOf(row: Row, words: number, file: string): Dependency | undef
   return { head: head - 1, relation: row.deprel };
 }
 
+const valueOf = (cell: string): string | undefined => (cell === "_" ? undefined : cell);
 const hasSpaceAfter = (row: Row): boolean => miscValue(row.misc, "SpaceAfter") !== "No";
 
 /** Words that spell their range (`zrobił` + `em`) stay joined; others (`de` + `el`) stand apart. */
@@ -46,13 +47,16 @@ export function readSentence(block: Block, cache: FeatureCache, file: string): S
   const words = block.rows.filter((row) => row.kind === "word");
   if (words.length === 0) throw errorAt(file, block.rows[0]!.line, "the sentence has no words");
   const tokens = words.map((row) => {
-    const token: Writable<Token> = { form: row.form, spaceAfter: hasSpaceAfter(row) };
-    if (row.lemma !== "_") token.lemma = row.lemma;
-    if (row.upos !== "_") token.upos = row.upos;
-    if (row.xpos !== "_") token.xpos = row.xpos;
-    if (row.feats !== "_") token.features = featuresOf(row, cache, file);
-    const dependency = dependencyOf(row, words.length, file);
-    if (dependency) token.dependency = dependency;
+    // One literal gives all tokens one shape, which is faster and smaller.
+    const token: Writable<Token> = {
+      form: row.form,
+      spaceAfter: hasSpaceAfter(row),
+      lemma: valueOf(row.lemma),
+      upos: valueOf(row.upos),
+      xpos: valueOf(row.xpos),
+      features: row.feats === "_" ? undefined : featuresOf(row, cache, file),
+      dependency: dependencyOf(row, words.length, file),
+    };
     const text = miscValue(row.misc, "PlainText");
     if (text !== undefined) token.text = text;
     return token;

@@ -70,7 +70,8 @@ test("zeros on verbs and slots become empty nodes under their predicates", () =>
       [id, language, genre],
       sentences.map(({ tokens, parenthetical }) => [tokens, parenthetical]),
     ];
-    assert.equal(kept(back), kept(document));
+    const defined = (value) => JSON.parse(JSON.stringify(value));
+    assert.equal(defined(kept(back)), defined(kept(document)));
   }
 });
 
