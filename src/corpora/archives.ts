@@ -57,13 +57,12 @@ async function readTar(archive: string, admit: Admit): Promise<ArchiveEntry[]> {
   const { Parser } = await import("tar");
   const entries: ArchiveEntry[] = [];
   const parser = new Parser({ strict: true });
-  const input = createReadStream(archive);
   parser.on("entry", (entry: import("tar").ReadEntry) => {
     const { path, type, size } = entry;
     try {
       if (type === "Directory" || !admit(path, size)) return void entry.resume();
     } catch (error) {
-      return void input.destroy(error as Error);
+      return parser.abort(error as Error);
     }
     const pieces: Buffer[] = [];
     entry.on("data", (piece) => pieces.push(piece));
@@ -71,7 +70,7 @@ async function readTar(archive: string, admit: Admit): Promise<ArchiveEntry[]> {
       entries.push(type.endsWith("Link") ? { path } : { path, bytes: Buffer.concat(pieces) }),
     );
   });
-  await pipeline(input, parser);
+  await pipeline(createReadStream(archive), parser);
   return entries;
 }
 
