@@ -33,7 +33,7 @@ function columnProblem(text: string): string {
   if (cells.length === COLUMNS.length) {
     return `${COLUMNS[cells.indexOf("")]!.toUpperCase()} is empty; write _ for no value`;
   }
-  if (cells.length < COLUMNS.length && text.trim().split(/\s+/).length >= COLUMNS.length) {
+  if (cells.length < COLUMNS.length && /^[\d.-]+(\s+\S+){9}/.test(text)) {
     return "the columns are separated by spaces, and CoNLL-U needs tabs. Did an editor replace them?";
   }
   return `expected ${COLUMNS.length} columns separated by tabs, found ${cells.length}`;
