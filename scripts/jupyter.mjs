@@ -1,12 +1,10 @@
 // Installs Jupyter and the TypeScript kernel into the project's .venv. It imports no package,
 // since it runs before any is installed.
-import { spawn, spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
 import { once } from "node:events";
 import { existsSync, mkdirSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
-
-export const ROOT = join(fileURLToPath(import.meta.url), "..", "..");
+import { fail, ROOT, setUp, succeeds } from "./setup.mjs";
 
 const WINDOWS = process.platform === "win32";
 const VENV = join(ROOT, ".venv");
@@ -19,15 +17,6 @@ const INSTALLED_LIST = join(VENV, "prodrop-requirements.txt");
 /** Without this, a tslab kernel that the user installed elsewhere could hide the project's. */
 export const JUPYTER_ENVIRONMENT = { ...process.env, JUPYTER_PREFER_ENV_PATH: "1" };
 
-export function fail(message) {
-  console.error(`error: ${message}`);
-  process.exit(1);
-}
-
-function succeeds(command, args, stdio = ["ignore", 2, 2]) {
-  return spawnSync(command, args, { stdio }).status === 0;
-}
-
 export function hasJupyter() {
   const installed = existsSync(PYTHON) && existsSync(INSTALLED_LIST);
   return installed && readFileSync(INSTALLED_LIST, "utf8") === REQUIREMENTS.join("\n");
@@ -36,7 +25,7 @@ export function hasJupyter() {
 function installJupyter() {
   console.error("Installing JupyterLab into .venv. This happens once and takes about a minute.");
   const python = process.env.PRODROP_PYTHON || (WINDOWS ? "python" : "python3");
-  const hasPip = succeeds(PYTHON, ["-m", "pip", "--version"], "ignore");
+  const hasPip = succeeds(PYTHON, ["-m", "pip", "--version"], { stdio: "ignore" });
   if (!hasPip && !succeeds(python, ["-m", "venv", VENV])) {
     fail(
       `\`${python} -m venv\` failed. Notebooks need Python 3.9 or later with its venv module ` +
@@ -62,7 +51,7 @@ export function registerKernel() {
 }
 
 export async function setUpJupyter() {
-  if (process.env.PRODROP_SKIP_SETUP !== "1") await (await import("./setup.mjs")).setUp();
+  await setUp();
   if (!hasJupyter()) installJupyter();
   registerKernel();
 }

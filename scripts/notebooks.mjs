@@ -1,10 +1,18 @@
 // Executes notebooks, each in a new kernel, and saves them fit to commit.
-import { existsSync, mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
-import { renameSync, writeFileSync } from "node:fs";
+import {
+  existsSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  renameSync,
+  rmSync,
+  writeFileSync,
+} from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, join, resolve, sep } from "node:path";
 import { parseArgs } from "node:util";
-import { fail, ROOT, runPython, setUpJupyter } from "./jupyter.mjs";
+import { runPython, setUpJupyter } from "./jupyter.mjs";
+import { fail, ROOT } from "./setup.mjs";
 
 const USAGE = `Usage: npm run notebooks [-- [NAME...] [--check]]
 

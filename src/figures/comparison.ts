@@ -3,8 +3,20 @@ import { type Figure, plotText } from "./figure.js";
 import { CEILING_NOTE, intervalNote, Labels, settingsNotes } from "./labels.js";
 import { hasSplit, resultOf, splitsOf } from "./pools.js";
 import { selectAll } from "./selection.js";
-import { axis, colourOf, composeFigure, GREY, hoverText, markerOf, percent } from "./style.js";
-import { points, scoreRange, TEXT_SIZE, whiskers, wrapped } from "./style.js";
+import {
+  axis,
+  colourOf,
+  composeFigure,
+  GREY,
+  hoverText,
+  markerOf,
+  percent,
+  points,
+  scoreRange,
+  TEXT_SIZE,
+  whiskers,
+  wrapped,
+} from "./style.js";
 import { DEFAULT_SIZE, textWidth } from "./typography.js";
 
 const WIDEST_LABEL = 260;

@@ -2,12 +2,29 @@ import type { Run } from "../records/store.js";
 import { groupBy } from "../support/collections.js";
 import { type Figure, plotText } from "./figure.js";
 import { CEILING_NOTE, countOf, intervalNote, Labels, settingsNotes } from "./labels.js";
-import { naturalOrder, type Pool, type PooledResult, resultOf } from "./pools.js";
-import { type SplitOption, withBestLayers } from "./pools.js";
+import {
+  naturalOrder,
+  type Pool,
+  type PooledResult,
+  resultOf,
+  type SplitOption,
+  withBestLayers,
+} from "./pools.js";
 import { scopeColumns, scopeOf, titleOf } from "./results-table.js";
 import { onSplit, selectAll, type Selection, selectPaperSetting } from "./selection.js";
-import { axis, barOf, composeFigure, hoverText, INK, percent, points } from "./style.js";
-import { SMALL_SIZE, TEXT_SIZE, whiskers, wrapped } from "./style.js";
+import {
+  axis,
+  barOf,
+  composeFigure,
+  hoverText,
+  INK,
+  percent,
+  points,
+  SMALL_SIZE,
+  TEXT_SIZE,
+  whiskers,
+  wrapped,
+} from "./style.js";
 import type { Column, Row, Table } from "./table.js";
 
 /** One genre of one corpus, or with no genre the whole split. */

@@ -3,12 +3,30 @@ import type { Run } from "../records/store.js";
 import { InputError } from "../support/errors.js";
 import { type Figure, type PlotlyAttributes, plotText } from "./figure.js";
 import { CEILING_NOTE, distinct, intervalNote, Labels, layerName } from "./labels.js";
-import { bestOnDev, familiesOf, naturalOrder, type Pool, type PooledResult } from "./pools.js";
-import { resultOf, type SplitOption } from "./pools.js";
+import {
+  bestOnDev,
+  chooseSplit,
+  familiesOf,
+  naturalOrder,
+  type Pool,
+  type PooledResult,
+  resultOf,
+  type SplitOption,
+} from "./pools.js";
 import { drawReferenceLines, type ReferenceLine } from "./reference-lines.js";
 import { onSplit, selectPaperSetting } from "./selection.js";
-import { axis, colourOf, composeFigure, hoverText, INK, lineOf, markerOf } from "./style.js";
-import { points, scoreRange, whiskers } from "./style.js";
+import {
+  axis,
+  colourOf,
+  composeFigure,
+  hoverText,
+  INK,
+  lineOf,
+  markerOf,
+  points,
+  scoreRange,
+  whiskers,
+} from "./style.js";
 
 const PLOT_HEIGHT = 340;
 
@@ -97,9 +115,12 @@ function ceilingLines(pools: readonly Pool[], split: string, labels: Labels): Re
  * is a series, and runs without an encoder are level lines. It shows `gold-azp` runs only.
  */
 export function layerSweepFigure(runs: readonly Run[], options: SplitOption = {}): Figure {
-  const { pools, leftOut, split } = onSplit(selectPaperSetting(runs), options.split);
-  const layered = pools.filter(({ record }) => record.config.layers !== null);
-  if (layered.length === 0) throw new InputError("none of these runs uses a layer of an encoder");
+  const selection = selectPaperSetting(runs);
+  const hasLayers = ({ record }: Pool): boolean => record.config.layers !== null;
+  const swept = selection.pools.filter(hasLayers);
+  if (swept.length === 0) throw new InputError("none of these runs uses a layer of an encoder");
+  const { pools, leftOut, split } = onSplit(selection, chooseSplit(swept, options.split));
+  const layered = pools.filter(hasLayers);
   const labels = new Labels(pools);
   const { places, gap } = placeLayers(layered);
 

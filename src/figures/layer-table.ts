@@ -3,9 +3,9 @@ import { countsByDocument } from "../records/predictions.js";
 import type { Run } from "../records/store.js";
 import { InputError } from "../support/errors.js";
 import { CEILING_NOTE, intervalNote, Labels, layerName, settingsNotes } from "./labels.js";
-import { bestOnDev, familiesOf, hasSplit, type Pool, predictionsOf, splitsOf } from "./pools.js";
+import { bestOnDev, familiesOf, hasSplit, type Pool, predictionsOf } from "./pools.js";
 import { CEILING_COLUMN, F_COLUMN, resultRow, scopeColumns, titleOf } from "./results-table.js";
-import { onSplit, selectAll } from "./selection.js";
+import { selectSplits } from "./selection.js";
 import type { Row, Table } from "./table.js";
 
 function differenceFrom(best: Pool, pool: Pool, split: string): Row {
@@ -32,9 +32,7 @@ function familyRows(family: readonly Pool[], split: string, labels: Labels): Row
  * all. Runs that belong to no sweep, such as baselines, stand beside them with no difference.
  */
 export function layerTable(runs: readonly Run[], { split }: { split?: string } = {}): Table {
-  const all = selectAll(runs);
-  const { pools, leftOut } = split === undefined ? all : onSplit(all, split);
-  const splits = split === undefined ? splitsOf(pools) : [split];
+  const { pools, leftOut, splits } = selectSplits(runs, split);
   const labels = new Labels(pools);
   const families = familiesOf(pools);
   const sweeps = families.filter(({ length }) => length > 1);

@@ -2,7 +2,7 @@ import type { Run } from "../records/store.js";
 import { groupBy } from "../support/collections.js";
 import { CEILING_NOTE, intervalNote, Labels, settingsNotes } from "./labels.js";
 import { hasSplit, type Pool, poolRuns, resultOf, splitsOf } from "./pools.js";
-import { onSplit, selectAll } from "./selection.js";
+import { selectSplits } from "./selection.js";
 import type { Column, Table } from "./table.js";
 
 /** What every row of scores says about where they come from. */
@@ -84,9 +84,7 @@ export function resultRows(runs: readonly Run[]): ResultRow[] {
 
 /** Precision, recall, F and the ceiling of each configuration, on one split or on all. */
 export function resultsTable(runs: readonly Run[], { split }: { split?: string } = {}): Table {
-  const all = selectAll(runs);
-  const { pools, leftOut } = split === undefined ? all : onSplit(all, split);
-  const splits = split === undefined ? splitsOf(pools) : [split];
+  const { pools, leftOut, splits } = selectSplits(runs, split);
   const labels = new Labels(pools);
   const rows = rowsOf(pools, splits);
   return {

@@ -1,7 +1,7 @@
 import type { Run } from "../records/store.js";
 import { InputError } from "../support/errors.js";
 import { countOf } from "./labels.js";
-import { chooseSplit, hasSplit, PAPER_SETTING, type Pool, poolRuns } from "./pools.js";
+import { chooseSplit, hasSplit, PAPER_SETTING, type Pool, poolRuns, splitsOf } from "./pools.js";
 
 /** What a figure or table shows of the runs it was given, and notes that count the rest. */
 export interface Selection {
@@ -34,6 +34,16 @@ export function inPaperSetting({ record }: Pool): boolean {
 
 export function selectPaperSetting(runs: readonly Run[]): Selection {
   return narrow(selectAll(runs), inPaperSetting, `in a setting other than ${PAPER_SETTING}`);
+}
+
+/** One split if it is named, else all that the runs have. */
+export function selectSplits(
+  runs: readonly Run[],
+  split?: string,
+): Selection & { splits: string[] } {
+  const all = selectAll(runs);
+  if (split === undefined) return { ...all, splits: splitsOf(all.pools) };
+  return { ...onSplit(all, split), splits: [split] };
 }
 
 export function onSplit(selection: Selection, wanted?: string): Selection & { split: string } {

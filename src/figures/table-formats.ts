@@ -91,7 +91,7 @@ export function toHtml(table: Table): string {
   const { headings, numeric, body } = displayed(table);
   const line = (tag: string, texts: readonly string[]): string => {
     const cells = texts.map((text, at) => {
-      const style = numeric[at] ? "text-align:right;white-space:nowrap" : "text-align:start";
+      const style = numeric[at] ? "text-align:right;white-space:nowrap" : "text-align:left";
       return `<${tag} dir="auto" style="${style}">${escapeHtml(text)}</${tag}>`;
     });
     return `<tr>${cells.join("")}</tr>`;

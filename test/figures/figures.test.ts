@@ -109,6 +109,8 @@ test("every figure of a demonstration says that it is one", () => {
 
 test("cross-validated runs are drawn on their one split", () => {
   assert.match(textOf(genreFigure([syntheticRun({ splits: { all: 0.5 } })])), "toy, all, setting");
+  const mixed = layerSweepFigure([...syntheticSweep({ splits: { all: 0.5 } }), syntheticRun()]);
+  assert.match(textOf(mixed), /toy, all, setting[^]*Not shown: 1 run not scored on all/);
 });
 
 test("what cannot be drawn is refused with the cause", () => {
