@@ -47,7 +47,7 @@ async function createSession(encoder: Encoder, depth: number): Promise<Inference
   const options = { depth, precision: encoder.precision };
   const graph = bertGraph(encoder.config, await readTensorTable(weights), options);
   // The runtime finds weights only beside the graph, and the user's folder is not ours to write in.
-  const folder = temporaryPath(cachePath("graph"));
+  const folder = temporaryPath(cachePath("models", "graph"));
   const beside = join(folder, WEIGHTS_FILE);
   await mkdir(folder, { recursive: true });
   try {

@@ -56,7 +56,8 @@ export async function planRun(corpus: Corpus, options: SystemOptions): Promise<P
 export function documentsToResolve(corpus: Corpus, split?: string): readonly Document[] {
   const all = corpus.documents;
   if (all.every(({ zeros }) => zeros.length === 0)) {
-    throw new InputError(`${corpus.name} has no zeros, so there is nothing to resolve.`);
+    const cause = `${corpus.name} has no zeros, so there is nothing to resolve.`;
+    throw new InputError([cause, corpus.advice].filter(Boolean).join(" "));
   }
   const documents = documentsOf(corpus, split);
   if (documents.some((each) => each.zeros.some((_, index) => isAnaphoric(each, index)))) {

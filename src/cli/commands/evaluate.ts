@@ -1,0 +1,39 @@
+import type { Command } from "commander";
+import { addCorpusOptions, CORPUS_HELP, type CorpusFlags } from "../corpus-options.js";
+import { loadCorpusArgument } from "../corpus-options.js";
+import { addSystemOptions, parseWholeNumber, type SystemFlags } from "../system-options.js";
+import { print, TERMINAL } from "../terminal.js";
+
+interface Flags extends CorpusFlags, SystemFlags {
+  readonly split?: string;
+  readonly system?: string;
+  readonly model?: string;
+  readonly layers?: string;
+  readonly seed?: number;
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("evaluate")
+    .description("Score a rule or a trained model on a corpus's anaphoric zeros.")
+    .argument("<corpus>", CORPUS_HELP)
+    .option("--split <name>", "train, dev or test (default: every document)")
+    .option("--system <name>", "such as nearest-subject; one that learns is trained first")
+    .option("--model <dir>", "a folder that `prodrop train` wrote")
+    .option("--layers <setting>", "with --system: 1 to 12, last4 or all (default: 10)")
+    .option("--seed <n>", "with --system: the random seed (default: 1)", parseWholeNumber);
+  addCorpusOptions(addSystemOptions(command))
+    .addHelpText(
+      "after",
+      "\nExamples:\n  prodrop evaluate sample --system nearest-subject\n" +
+        "  prodrop evaluate sample --split test --model models/first",
+    )
+    .action(async (name: string, flags: Flags) => {
+      const { evaluate } = await import("../../experiments/evaluate.js");
+      const { evaluationTable } = await import("../../figures/evaluation-table.js");
+      const { toText } = await import("../../figures/table-formats.js");
+      const corpus = await loadCorpusArgument(name, flags);
+      const result = await evaluate(corpus, { ...flags, ...TERMINAL, options: flags.set });
+      print(result, flags.json, () => toText(evaluationTable(result)));
+    });
+}

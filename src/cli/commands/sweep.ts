@@ -1,0 +1,49 @@
+import { dirname } from "node:path";
+import type { Command } from "commander";
+import { addCorpusOptions, CORPUS_HELP, type CorpusFlags } from "../corpus-options.js";
+import { loadCorpusArgument } from "../corpus-options.js";
+import { addSystemOptions, parseList, parseWholeNumber } from "../system-options.js";
+import type { SystemFlags } from "../system-options.js";
+import { note, print, TERMINAL } from "../terminal.js";
+
+interface Flags extends CorpusFlags, SystemFlags {
+  readonly system?: string;
+  readonly layers?: string[];
+  readonly seeds?: number[];
+  readonly baselines?: string[];
+  readonly shard?: string;
+  readonly out: string;
+  readonly force?: boolean;
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command("sweep")
+    .description("Train and score a system on each of BERT's layers, and draw the figures.")
+    .argument("<corpus>", CORPUS_HELP)
+    .option("--system <name>", "the system to train (default: paper-compact)")
+    .option("--layers <list>", "such as 8,10,last4 (default: 1 to 12, last4 and all)", parseList)
+    .option("--seeds <list>", "such as 1,2,3 (default: 1)", (text) =>
+      parseList(text).map(parseWholeNumber),
+    )
+    .option("--baselines <list>", "rules to score (default: nearest-np,nearest-subject)", parseList)
+    .option("--shard <I/N>", "do only the Ith of N shares of the runs, and draw nothing")
+    .option("--out <dir>", "the folder of runs", "runs")
+    .option("--force", "repeat the runs that the folder already holds");
+  addCorpusOptions(addSystemOptions(command))
+    .addHelpText(
+      "after",
+      "\nExamples:\n  prodrop sweep sample\n  prodrop sweep ancora-es --seeds 1,2,3 --shard 2/4",
+    )
+    .action(async (name: string, flags: Flags) => {
+      const { sweepLayers } = await import("../../experiments/sweep.js");
+      const { drawFigures } = await import("../../figures/draw.js");
+      const { sweepRows, sweepText } = await import("../../figures/sweep-summary.js");
+      const corpus = await loadCorpusArgument(name, flags);
+      const runs = await sweepLayers(corpus, { ...flags, ...TERMINAL, options: flags.set });
+      print(sweepRows(runs), flags.json, () => sweepText(runs));
+      if (flags.shard) return note(`When all shards are done: prodrop figures --from ${flags.out}`);
+      const files = await drawFigures({ ...TERMINAL, folder: flags.out, corpus: corpus.name });
+      note(`Figures and tables: ${dirname(files[0]!)}`);
+    });
+}
