@@ -1,13 +1,14 @@
 /** One system's answers on one document, marked against its labels. */
 import { isAnaphoric, matchesMention } from "../../document/coreference.js";
 import type { Document, HeadedSpan } from "../../document/model.js";
-import { phrasesOf } from "../../candidates/candidates.js";
+import { compareSpans } from "../../document/text.js";
 import { clusterCounts } from "../../metrics/clusters.js";
 import { parentCounts, type ParentRole } from "../../metrics/parent.js";
 import type { Prediction } from "../../records/predictions.js";
 import { chosenIndex } from "../../resolvers/choice.js";
-import { phraseMembers } from "../../resolvers/crete/members.js";
+import { overtMember, phraseMembers } from "../../resolvers/crete/members.js";
 import type { Answer, Problem } from "../../resolvers/resolver.js";
+import { groupBy, memoize } from "../../support/collections.js";
 import { goldOf } from "../examples.js";
 import type { CrossValidationDetails } from "./details.js";
 
@@ -67,11 +68,20 @@ export function predictionsOf(trial: Trial): Prediction[] {
   return [...found, ...missed].sort((a, b) => a.sentence - b.sentence || a.position - b.position);
 }
 
-/** The same for two spans that count as one mention. */
-function mentionId(document: Document, mention: HeadedSpan): string {
-  const phrases = phrasesOf(document, mention.sentence);
+const goldMentions = memoize(({ entities }: Document) =>
+  groupBy(
+    entities.flatMap(({ mentions }) => mentions),
+    ({ sentence }) => sentence,
+  ),
+);
+
+/** A span goes by the gold mention that it counts as, if any. Nested mentions can share a head. */
+function mentionId(labelled: Document, span: HeadedSpan): string {
+  const gold = goldMentions(labelled).get(span.sentence) ?? [];
   const { sentence, start, end } =
-    phrases.find((phrase) => matchesMention(document, phrase, mention)) ?? mention;
+    gold.find((mention) => compareSpans(mention, span) === 0) ??
+    gold.find((mention) => matchesMention(labelled, span, mention)) ??
+    span;
   return `${sentence} ${start} ${end}`;
 }
 
@@ -96,13 +106,19 @@ function responseClusters(trial: Trial, zeroIds: readonly string[]): string[][] 
 /** MUC, B³, CEAF-e and PARENT. A name or a zero that is in no chain counts as a cluster of one. */
 export function metricsOf(trial: Trial): CrossValidationDetails["metrics"] {
   const { labelled } = trial;
-  const names = phraseMembers(labelled)
+  const mentions = [...goldMentions(labelled).values()]
+    .flat()
+    .map((it) => overtMember(labelled, it));
+  const names = [...phraseMembers(labelled), ...mentions]
     .filter(({ kind }) => kind === "name")
     .map((name) => mentionId(labelled, name));
   const completed = (clusters: readonly string[][], zeros: readonly string[]): string[][] => {
     const chains = clusters.filter((cluster) => cluster.length > 1);
     const chained = new Set(chains.flat());
-    return [...chains, ...[...names, ...zeros].filter((id) => !chained.has(id)).map((id) => [id])];
+    return [
+      ...chains,
+      ...[...new Set(names), ...zeros].filter((id) => !chained.has(id)).map((id) => [id]),
+    ];
   };
   const goldId = (index: number): string => `zero ${index}`;
   const zeroIds = goldIndices(trial).map((gold, at) =>

@@ -6,7 +6,7 @@ import type { Answer, Problem } from "../resolver.js";
 import { answerOf, initialClusters, openClusters } from "./clusters.js";
 import { FAR, tokensBetween } from "./distances.js";
 import { zeroMembers } from "./members.js";
-import { type Pair, pairOf } from "./pair.js";
+import { type Pair, pairsOf } from "./pair.js";
 
 export interface Ranking {
   readonly score: (pair: Pair) => number;
@@ -18,10 +18,10 @@ export interface Ranking {
 export function assignZeros(document: Document, { score, threshold }: Ranking): Answer[] {
   const clusters = initialClusters(document);
   return zeroMembers(document).map((zero, index) => {
-    const scored = openClusters(document, clusters, index).map((cluster) => {
-      const pair = pairOf(document, zero, cluster);
+    const open = openClusters(document, clusters, index);
+    const scored = pairsOf(document, zero, open).map((pair, at) => {
       const distance = pair.preceding ? tokensBetween(document, pair.preceding, zero) : FAR;
-      return { cluster, score: score(pair), distance };
+      return { cluster: open[at]!, score: score(pair), distance };
     });
     const [best] = scored
       .filter((row) => row.score > threshold)

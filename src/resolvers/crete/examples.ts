@@ -5,10 +5,13 @@ import type { Labelled } from "../../learning/feature-forest.js";
 import type { Random } from "../../support/random.js";
 import { closestBefore, type Cluster, initialClusters, openClusters } from "./clusters.js";
 import { type Member, zeroMembers } from "./members.js";
-import { type Pair, pairOf } from "./pair.js";
+import { type Pair, pairsOf } from "./pair.js";
+import { salience } from "./salience.js";
 
 export interface Sampling {
   readonly negatives: number;
+  /** How many of the most salient wrong clusters are taken, before any is drawn. */
+  readonly hardNegatives: number;
   /** The share of zeros that go to a likely wrong cluster, as some will at test time. */
   readonly mistakes: number;
 }
@@ -28,7 +31,7 @@ function likeliest(clusters: readonly Cluster[], zero: Member): Cluster[] {
  */
 export function trainingPairs(
   document: Document,
-  { negatives, mistakes }: Sampling,
+  { negatives, hardNegatives, mistakes }: Sampling,
   random: Random,
 ): Labelled<Pair>[] {
   const clusters = initialClusters(document);
@@ -37,13 +40,25 @@ export function trainingPairs(
     const isOwn = ({ overt }: Cluster): boolean =>
       overt.some((member) => mentions.some((it) => matchesMention(document, member, it)));
     const open = openClusters(document, clusters, index);
-    const wrong = open.filter((cluster) => !isOwn(cluster));
-    const others = random.shuffled(wrong).slice(0, negatives);
-    const pairs = [...open.filter(isOwn), ...others].map((cluster) => ({
-      item: pairOf(document, zero, cluster),
-      positive: isOwn(cluster),
+    const all = pairsOf(document, zero, open).map((item, at) => ({
+      item,
+      positive: isOwn(open[at]!),
     }));
-    const joined = random.next() < mistakes ? likeliest(wrong, zero) : clusters.filter(isOwn);
+    const wrong = all
+      .filter(({ positive }) => !positive)
+      .sort((a, b) => salience(b.item) - salience(a.item));
+    const pairs = [
+      ...all.filter(({ positive }) => positive),
+      ...wrong.slice(0, hardNegatives),
+      ...random.shuffled(wrong.slice(hardNegatives)).slice(0, negatives),
+    ];
+    const errs = random.next() < mistakes;
+    const joined = errs
+      ? likeliest(
+          open.filter((it) => !isOwn(it)),
+          zero,
+        )
+      : clusters.filter(isOwn);
     for (const cluster of joined) cluster.zeros.push(zero);
     return pairs;
   });

@@ -9,15 +9,18 @@ export interface Pair {
   readonly members: readonly Member[];
   readonly preceding?: Member;
   readonly following?: Member;
+  /** All the zero's pairs, this one included. */
+  readonly rivals: readonly Pair[];
 }
 
-export function pairOf(document: Document, zero: Member, { overt, zeros }: Cluster): Pair {
-  const members = [...overt, ...zeros];
-  return {
-    document,
-    zero,
-    members,
-    preceding: closestBefore(members, zero),
-    following: overt.find((member) => !precedes(member, zero)),
-  };
+/** One pair for each cluster, in their order. */
+export function pairsOf(document: Document, zero: Member, clusters: readonly Cluster[]): Pair[] {
+  const rivals: Pair[] = [];
+  for (const { overt, zeros } of clusters) {
+    const members = [...overt, ...zeros];
+    const preceding = closestBefore(members, zero);
+    const following = overt.find((member) => !precedes(member, zero));
+    rivals.push({ document, zero, members, preceding, following, rivals });
+  }
+  return rivals;
 }

@@ -30,6 +30,8 @@ const schema = z.object({
   featuresPerSplit: z.int().positive(),
   /** Wrong clusters drawn for each training zero. */
   negatives: z.int().positive(),
+  /** The most salient wrong clusters, taken for each training zero as well. */
+  hardNegatives: z.int().nonnegative(),
   /** The share of training zeros that later ones see in a wrong cluster. */
   mistakes: z.number().min(0).max(1),
   /** A zero stays unlinked unless a cluster's probability is above this. */
@@ -43,12 +45,20 @@ const PAPER: CreteOptions = {
   trees: 200,
   featuresPerSplit: 15,
   negatives: 1,
+  hardNegatives: 0,
   mistakes: 0,
   threshold: 0.5,
 };
 
 /** Chosen on ancora-es dev. */
-const TUNED: CreteOptions = { ...PAPER, features: "tuned", negatives: 8, threshold: 0 };
+const TUNED: CreteOptions = {
+  ...PAPER,
+  features: "tuned",
+  negatives: 6,
+  hardNegatives: 4,
+  mistakes: 0.15,
+  threshold: 0,
+};
 
 function modelOf(forest: FeatureForest<Pair>, { threshold }: CreteOptions): Model {
   const ranking = { score: (pair: Pair): number => forest.probability(pair), threshold };

@@ -4,13 +4,14 @@ import type { Document } from "../../document/model.js";
 import { lemmaOf } from "../../document/word-classes.js";
 import { SPEECH_VERBS } from "../../languages/speech-verbs.js";
 import type { FeatureTable, FeatureValue } from "../../learning/feature-forest.js";
-import { memoize } from "../../support/collections.js";
+import { memoize, sum } from "../../support/collections.js";
 import { clausePath } from "./clause-paths.js";
 import { closestBefore } from "./clusters.js";
 import { allMembers, distanceIn, FAR, sentencesApart, tokensBetween } from "./distances.js";
 import { PAPER_FEATURES } from "./features.js";
 import { headOf, type Member, precedes, tokensAround } from "./members.js";
 import type { Pair } from "./pair.js";
+import { salience } from "./salience.js";
 
 type Feature = (pair: Pair) => FeatureValue;
 
@@ -64,6 +65,22 @@ const conflict =
     members.filter(({ agreement }) => !agreesIn(feature, agreement, zero.agreement)).length /
     members.length;
 
+const tokensToLast = (select: (pair: Pair) => readonly Member[]): ((pair: Pair) => number) =>
+  memoize((pair: Pair) => {
+    const last = closestBefore(select(pair), pair.zero);
+    return last ? tokensBetween(pair.document, last, pair.zero) : FAR;
+  });
+
+/** How many of the zero's other clusters have a higher value. */
+const rankBy =
+  (value: (pair: Pair) => number): Feature =>
+  (pair) =>
+    pair.rivals.filter((rival) => value(rival) > value(pair)).length;
+
+const toAgreeingSubject = tokensToLast((pair) =>
+  ownSubjects(pair).filter(({ agreement }) => agrees(agreement, pair.zero.agreement)),
+);
+
 export const ADDED_FEATURES: FeatureTable<Pair> = {
   "zero: role": ({ zero }) => zero.role,
   "zero: mood": ({ document, zero }) => headOf(document, zero)?.features?.Mood,
@@ -92,14 +109,13 @@ export const ADDED_FEATURES: FeatureTable<Pair> = {
     overtOf(pair).filter(({ sentence }) => Math.abs(sentence - pair.zero.sentence) <= 1).length,
   "pair: overt mentions in the zero's sentence": (pair) =>
     overtOf(pair).filter(({ sentence }) => sentence === pair.zero.sentence).length,
-  "pair: tokens to the last overt mention": (pair) => {
-    const last = closestBefore(overtOf(pair), pair.zero);
-    return last ? tokensBetween(pair.document, last, pair.zero) : FAR;
-  },
-  "pair: tokens to the last overt subject": (pair) => {
-    const last = closestBefore(subjectsIn(overtOf(pair)), pair.zero);
-    return last ? tokensBetween(pair.document, last, pair.zero) : FAR;
-  },
+  "pair: tokens to the last overt mention": tokensToLast(overtOf),
+  "pair: tokens to the last overt subject": tokensToLast((pair) => subjectsIn(overtOf(pair))),
+  "pair: salience": salience,
+  "pair: share of all salience": (pair) => salience(pair) / (sum(pair.rivals.map(salience)) || 1),
+  "pair: rank by salience": rankBy(salience),
+  "pair: rank by size": rankBy(({ members }) => members.length),
+  "pair: rank by agreeing subject": rankBy((pair) => -toAgreeingSubject(pair)),
   "pair: has a mention in the zero's clause": (pair) =>
     pair.members.some((member) => climbs(pair, member).every((steps) => steps === 0)),
   "pair: encloses the zero": ({ members, zero }) =>

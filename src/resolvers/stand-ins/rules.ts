@@ -1,39 +1,31 @@
 /** Baselines for the setting `gold-clusters`. As in Crete, zeros join clusters in text order. */
 import { agrees } from "../../document/agreement.js";
-import { sum } from "../../support/collections.js";
 import { unknownName } from "../../support/errors.js";
 import { assignZeros, resolveInOrder } from "../crete/assignment.js";
 import { closestBefore } from "../crete/clusters.js";
 import { tokensBetween } from "../crete/distances.js";
-import type { Member } from "../crete/members.js";
 import type { Pair } from "../crete/pair.js";
+import { salience } from "../crete/salience.js";
 import type { Model, Resolver } from "../resolver.js";
 
 /** Above 0 for a cluster that the rule would take, and the higher the better. */
 type Rule = (pair: Pair) => number;
 
-function agreeingMentions({ members, zero }: Pair): Member[] {
-  return members.filter(
-    ({ kind, agreement }) => kind !== "zero" && agrees(agreement, zero.agreement),
-  );
-}
-
 const RULES = {
   /** Table 3's baseline. */
   "no-zero-links": () => 0,
 
-  /** Stands in for Ikar's zero baseline: the closest preceding mention that agrees with the verb. */
-  "naive-zero": (pair) => {
-    const closest = closestBefore(agreeingMentions(pair), pair.zero);
-    return closest ? 1 / (1 + tokensBetween(pair.document, closest, pair.zero)) : 0;
+  /** Stands in for Ikar's baseline: the closest preceding agreeing mention of a named entity. */
+  "naive-zero": ({ document, members, zero }) => {
+    if (!members.some(({ kind }) => kind === "name")) return 0;
+    const agreeing = members.filter(
+      ({ kind, agreement }) => kind !== "zero" && agrees(agreement, zero.agreement),
+    );
+    const closest = closestBefore(agreeing, zero);
+    return closest ? 1 / (1 + tokensBetween(document, closest, zero)) : 0;
   },
 
-  /** Each agreeing mention counts 1, or 2 as a subject, halved for every sentence away. */
-  "salient-cluster": (pair) => {
-    const weight = ({ role, sentence }: Member): number =>
-      (role === "subject" ? 2 : 1) / 2 ** Math.abs(sentence - pair.zero.sentence);
-    return pair.preceding ? sum(agreeingMentions(pair).map(weight)) : 0;
-  },
+  "salient-cluster": salience,
 } satisfies Record<string, Rule>;
 
 export type ClusterRuleName = keyof typeof RULES;
