@@ -1,11 +1,12 @@
 import type { Run } from "../records/store.js";
 import { groupBy } from "../support/collections.js";
 import { type Figure, plotText } from "./figure.js";
-import { CEILING_NOTE, countOf, intervalNote, Labels, settingsNotes } from "./labels.js";
+import { CEILING_NOTE, countOf, distinct, intervalNote, Labels, settingsNotes } from "./labels.js";
 import {
   naturalOrder,
   type Pool,
   type PooledResult,
+  predictionsOf,
   resultOf,
   type SplitOption,
   withBestLayers,
@@ -43,6 +44,17 @@ interface Breakdown {
   readonly notes: readonly string[];
 }
 
+/** Resampling one document gives an interval of no width, which would pass for certainty. */
+function loneDocumentNotes(pools: readonly Pool[], split: string): string[] {
+  const lone = pools.flatMap((pool) =>
+    [...groupBy(predictionsOf(pool, split), ({ genre }) => genre)]
+      .filter(([, zeros]) => zeros.every(({ document }) => document === zeros[0]!.document))
+      .map(([genre]) => genre),
+  );
+  const names = distinct(lone).sort(naturalOrder).join(", ");
+  return lone.length ? [`An interval says nothing for a genre of one document: ${names}.`] : [];
+}
+
 function breakDown(selection: Selection, options: SplitOption): Breakdown {
   const { pools: all, split, leftOut } = onSplit(selection, options.split);
   // Within a corpus and setting, systems run from the weakest to the strongest, as in the paper.
@@ -67,7 +79,13 @@ function breakDown(selection: Selection, options: SplitOption): Breakdown {
     }
   }
   const sweeps = pools.length < all.length ? ["A sweep is shown at its best layer on dev."] : [];
-  const notes = [...sweeps, CEILING_NOTE, ...settingsNotes(labels), ...leftOut];
+  const notes = [
+    ...loneDocumentNotes(pools, split),
+    ...sweeps,
+    CEILING_NOTE,
+    ...settingsNotes(labels),
+    ...leftOut,
+  ];
   return { pools, groups: [...groups.values()], labels, split, notes };
 }
 
@@ -137,7 +155,7 @@ export function genreFigure(runs: readonly Run[], options: SplitOption = {}): Fi
         ...{ range: [-0.5, groups.length - 0.5], tickangle: 0, showgrid: false },
       }),
       yaxis: axis("F (%)", {
-        range: [0, Math.max(100, points(Math.max(...tops) + VALUE_HEIGHT))],
+        range: [0, Math.max(102, points(Math.max(...tops) + VALUE_HEIGHT))],
         dtick: 20,
       }),
     },

@@ -93,7 +93,10 @@ export class Labels {
 
   /** Such as `ancora-es, test, setting gold-azp`. */
   scope(splits: readonly string[]): string {
-    const setting = `setting${this.settings.length > 1 ? "s" : ""} ${this.settings.join(" and ")}`;
+    const { settings } = this;
+    const named = `setting${settings.length > 1 ? "s" : ""} ${settings.join(" and ")}`;
+    // Where there are several, each row or label names its own.
+    const setting = settings.length > 2 ? countOf(settings.length, "setting") : named;
     return [this.corpora.join(" and "), splits.join(" and "), setting].join(", ");
   }
 

@@ -56,6 +56,12 @@ test("the genre table has a column for each genre, and the ceiling as its last r
   );
 });
 
+test("a genre of one document is not passed off as certain", () => {
+  const { notes } = genreTable([syntheticRun({ zeros: 15 })]);
+  assert.ok(notes.includes("An interval says nothing for a genre of one document: web."));
+  assert.not.match(toText(genreTable(RUNS)), "one document");
+});
+
 test("every table names corpus, split and setting, the ceiling, and a demonstration", () => {
   for (const make of [resultsTable, layerTable, genreTable]) {
     const table = make(syntheticSweep({ demonstration: true }), { split: "dev" });
