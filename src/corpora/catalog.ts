@@ -9,7 +9,7 @@ export interface PublicSource {
   readonly folders?: readonly string[];
 }
 
-export interface KnownCorpus {
+export interface CorpusDescription {
   readonly name: string;
   readonly language: string;
   readonly description: string;
@@ -17,6 +17,9 @@ export interface KnownCorpus {
   readonly credit: string;
   /** The size of its archive. */
   readonly bytes: number;
+}
+
+export interface KnownCorpus extends CorpusDescription {
   readonly checksum: string;
   /** Empty where there is no public source. */
   readonly sources: readonly PublicSource[];

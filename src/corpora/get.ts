@@ -9,20 +9,19 @@ import { temporaryPath, writeAtomically } from "../support/files.js";
 import { withLock } from "../support/lock.js";
 import { cachePath } from "../support/paths.js";
 import { warn, type WorkOptions } from "../support/progress.js";
-import { CATALOG, knownByName, type KnownCorpus, type PublicSource } from "./catalog.js";
+import {
+  CATALOG,
+  type CorpusDescription,
+  knownByName,
+  type KnownCorpus,
+  type PublicSource,
+} from "./catalog.js";
 import { listFiles } from "./files.js";
 import { joinLabels } from "./labels.js";
 import { checksumOfPath } from "./read-path.js";
 import { cachedArchive, checkContent, localArchive, mirroredArchive, notHere } from "./storage.js";
 
-export interface CorpusListing {
-  readonly name: string;
-  readonly language: string;
-  readonly description: string;
-  readonly licence: string;
-  readonly credit: string;
-  /** The size of its archive. */
-  readonly bytes: number;
+export interface CorpusListing extends CorpusDescription {
   /** Whether the cache or the mirror holds it. */
   readonly present: boolean;
   readonly path: string | null;

@@ -86,34 +86,44 @@ async function readFile(
   };
 }
 
+/** An .onf file repeats the .parse and .coref files, and stands in where those fail. */
+async function readEither(
+  parse: SourceFile,
+  onf: SourceFile,
+  companions: readonly SourceFile[],
+  plan: ReadPlan,
+): Promise<FileContent | undefined> {
+  try {
+    if (companions.length > 0) return await readFile(parse, companions, plan);
+  } catch (error) {
+    if (!(error instanceof InputError)) throw error;
+    plan.warn(`${error.message}. Its .onf file was read instead.`);
+  }
+  return readFile(onf, [], plan);
+}
+
 export async function readNamesakes(
   files: readonly SourceFile[],
   plan: ReadPlan,
 ): Promise<FileContent[]> {
-  const ending = (wanted: string): SourceFile | undefined =>
-    files.find(({ path }) => endingOf(path) === wanted);
+  const [parse, onf] = [".parse", ".onf"].map((ending) =>
+    files.find(({ path }) => endingOf(path) === ending),
+  );
   const companions = files.filter(({ path }) => COMPANIONS.includes(endingOf(path)));
-  const readAll = async (chosen: readonly SourceFile[]): Promise<FileContent[]> => {
-    const contents: FileContent[] = [];
-    for (const file of chosen) {
-      const content = await readFile(file, companions, plan);
-      if (content) contents.push(content);
-    }
-    return contents;
-  };
-
-  // An .onf file repeats the .parse and .coref files, and stands in where those fail.
-  const [parse, onf] = [ending(".parse"), ending(".onf")];
-  if (onf && !(parse && ending(".coref"))) return readAll([onf]);
-  if (onf && parse) {
-    return readAll([parse]).catch((error: unknown) => {
-      if (!(error instanceof InputError)) throw error;
-      plan.warn(`${error.message}. Its .onf file was read instead.`);
-      return readAll([onf]);
-    });
+  const contents: FileContent[] = [];
+  for (const file of files) {
+    if (companions.includes(file) || (file === onf && parse)) continue;
+    const content = await (file === parse && onf
+      ? readEither(parse, onf, companions, plan)
+      : readFile(file, companions, plan));
+    if (content) contents.push(content);
   }
-  const main = files.filter((file) => !companions.includes(file));
-  if (main.length > 0) return readAll(main);
-  const needed = ending(".coref") ? ".parse" : ".xml";
-  throw errorAt(files[0]!.shown, undefined, `needs the ${needed} file of the same name beside it`);
+  for (const { path, shown } of companions) {
+    const isCoref = endingOf(path) === ".coref";
+    const used = contents.some(({ format }) => format.companion === endingOf(path));
+    if (used || (isCoref && onf)) continue;
+    const needed = isCoref ? ".parse file" : ".xml file in CCL";
+    throw errorAt(shown, undefined, `needs the ${needed} of the same name beside it`);
+  }
+  return contents;
 }

@@ -121,7 +121,7 @@ function finish(
   }));
   const unplaced = placed.filter(({ split }) => !split);
   if (unplaced[0])
-    note(`${unplaced.length} documents are in no split, such as ${unplaced[0].document.id}`);
+    note(`documents in no split: ${unplaced.length}, such as ${unplaced[0].document.id}`);
   const members = withUniqueIds(placed, note).filter(
     ({ split }) => split === (options.split ?? split),
   );

@@ -121,7 +121,6 @@ export function readConll2012(text: string, context: ReadContext): Document[] {
       sentences,
       zeros: [],
       entities: entitiesOf(members, context),
-      source: { format: "conll2012", data: null },
     };
   });
 }

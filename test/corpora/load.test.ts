@@ -161,6 +161,8 @@ test("a bad file gets its name, line and cause", async () => {
   for (const [bytes, message] of cases)
     await rejects(() => loaded(fileOf("a.conllu", bytes)), message);
   await rejects(() => loaded(fileOf("a.rel.xml", "<relations/>")), /needs the .xml file/);
+  const orphan = folderOf({ "a.conllu": text, "a.coref": "<DOC DOCNO=" });
+  await rejects(() => loaded(orphan), /a.coref: needs the .parse file/);
 });
 
 test("skipBad leaves out bad files and counts them; other files are reported", async () => {

@@ -91,7 +91,7 @@ export async function ontonotesLayout(
   const present = new Set(places.map(({ id }) => id));
   const missing = [...official.keys()].filter((id) => !present.has(id));
   if (missing.length > 0) {
-    options.warn(`${missing.length} documents of the id lists are missing, such as ${missing[0]}`);
+    options.warn(`listed documents that are missing: ${missing.length}, such as ${missing[0]}`);
   }
   const corefs = annotated.filter(({ path }) => endingOf(path) === ".coref");
   const withCoreference = new Set(corefs.map(({ path }) => withoutEnding(path)));
