@@ -1,0 +1,78 @@
+// These tests use the real weights, and download them on first use.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { BertTokenizer } from "@xenova/transformers/src/tokenizers.js";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { loadSample } from "../../src/corpora/sample.js";
+import { tokenText } from "../../src/document/text.js";
+import { openBert } from "../../src/encoder/bert.js";
+import { loadEncoder } from "../../src/encoder/encoder.js";
+import { DEFAULT_ENCODER } from "../../src/encoder/model-files.js";
+import { ROOT } from "../helpers/environment.js";
+
+const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
+const reference = readJson(ROOT, "test/fixtures/bert-reference.json");
+const encoder = await loadEncoder({ encoder: DEFAULT_ENCODER });
+const inputs = reference.cases.map(({ ids }) => ids);
+
+async function encode(precision, depth, ...calls) {
+  const bert = await openBert({ ...encoder, precision }, depth);
+  const results = [];
+  for (const sequences of calls) results.push(await bert.run(sequences));
+  await bert.release();
+  return results;
+}
+
+const [together, [alone]] = await encode("fp32", 12, inputs, [inputs[1]]);
+
+reference.cases.forEach(({ language, text, ids, pieces, layers }, index) => {
+  test(`all 12 layers are within 1e-4 of PyTorch's on ${language}`, () => {
+    assert.is(layers.length, 12);
+    layers.forEach((expected, layer) => {
+      const states = together[index][layer];
+      const actual = pieces.flatMap((at) => reference.units.map((unit) => states[at * 768 + unit]));
+      const error = Math.max(...actual.map((value, at) => Math.abs(value - expected[at])));
+      assert.ok(error < 1e-4, `layer ${layer + 1} is off by ${error}`);
+    });
+  });
+
+  test(`word pieces equal the Python tokenizer's on ${language}`, () => {
+    assert.equal(text.split(" ").flatMap(encoder.wordPieces.idsOf), ids.slice(1, -1));
+  });
+});
+
+test("a sequence's states do not depend on what it is packed with", () => {
+  assert.equal(alone[11], together[1][11]);
+});
+
+test("int8 stays close to fp32, stops at the layer asked for, and ignores its neighbours", async () => {
+  const [packed, [single]] = await encode("int8", 3, inputs, [inputs[1]]);
+  assert.is(single.length, 3);
+  assert.equal(single[2], packed[1][2]);
+  const dot = (a, b) => a.reduce((total, value, at) => total + value * b[at], 0);
+  const [rough, exact] = [single[2], alone[2]];
+  const cosine = dot(rough, exact) / Math.sqrt(dot(rough, rough) * dot(exact, exact));
+  assert.ok(cosine > 0.99 && cosine < 1, `cosine ${cosine}`);
+});
+
+test("word pieces equal @xenova/transformers' on every sentence of the sample", async () => {
+  const theirs = new BertTokenizer(readJson(encoder.folder, "tokenizer.json"), {
+    unk_token: "[UNK]",
+  });
+  const sentences = (await loadSample()).documents.flatMap((document) => document.sentences);
+  assert.ok(sentences.length > 200);
+  for (const { tokens } of sentences) {
+    const words = tokens.map(tokenText);
+    const expected = theirs.encode(words.join(" "), null, { add_special_tokens: false });
+    assert.equal(words.flatMap(encoder.wordPieces.idsOf), expected);
+  }
+});
+
+test("a user's [SEP] stays text, and an invisible word still gets a piece", () => {
+  const { idsOf, spell, separator } = encoder.wordPieces;
+  assert.not.ok(idsOf("[SEP]").includes(separator));
+  assert.equal(idsOf("\u200b").map(spell), ["[UNK]"]);
+});
+
+test.run();
