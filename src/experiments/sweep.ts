@@ -87,7 +87,7 @@ export async function sweepLayers(corpus: Corpus, options: SweepOptions = {}): P
   const progressOf = sweepProgress(waiting.size, options);
   for (const [done, job] of [...waiting.keys()].entries()) {
     const onProgress = progressOf(done, `layer ${job.layers}, seed ${job.seed}`);
-    runs.set(job, await runExperiment(corpus, { ...job, onProgress, force: true }));
+    runs.set(job, await runExperiment(corpus, { ...job, onProgress }));
   }
   return jobs.map((job) => runs.get(job)!);
 }

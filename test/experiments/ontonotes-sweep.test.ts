@@ -1,19 +1,19 @@
-// The commands of docs/ontonotes.md, with a low layer and a small network to keep them quick.
+// The commands of docs/ontonotes.md, with a tiny encoder to keep them quick.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { defaultEncoder, isPresent } from "../../src/encoder/model-files.js";
 import { ONTONOTES } from "../helpers/corpus-files.js";
-import { prodrop, scratch, unless } from "../helpers/environment.js";
+import { prodrop, scratch } from "../helpers/environment.js";
+import { useTinyBert } from "../helpers/tiny-bert.js";
 
-const withEncoder = unless(!isPresent(defaultEncoder()) && "the encoder is not downloaded", test);
+await useTinyBert();
 
 for (const [language, genres] of [
   ["zh", ["bc", "nw", "wb"]],
   ["ar", ["nw"]],
 ]) {
-  withEncoder(`${language}: a sweep runs, and its figures show the genres`, () => {
+  test(`${language}: a sweep runs, and its figures show the genres`, () => {
     const out = scratch();
     const settings = ["--layers", "1,2", "--seeds", "1", "--set", "epochs=1", "--json"];
     const run = prodrop(["sweep", ONTONOTES, "--lang", language, "--out", out, ...settings]);

@@ -1,6 +1,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { spanText } from "../../src/document/text.js";
+import { readAncora } from "../../src/formats/ancora.js";
 import { readCcl } from "../../src/formats/ccl/read.js";
 import { readConllu } from "../../src/formats/conllu/read.js";
 import { readKnp } from "../../src/formats/knp/read.js";
@@ -8,6 +9,7 @@ import { ROOT } from "./environment.js";
 
 const fixture = (path) => readFileSync(join(ROOT, "test/fixtures", path), "utf8");
 
+export const ANCORA = fixture("ancora/puente.xml");
 export const CONLLU = fixture("conllu/es_cuentos.conllu");
 export const CCL = fixture("ccl/mlyn.xml");
 export const CCL_RELATIONS = fixture("ccl/mlyn.rel.xml");
@@ -22,6 +24,8 @@ export function readContext(file, warnings?) {
   return { file, id: "fixture", genre: "story", warn };
 }
 
+export const ancora = (text = ANCORA, warnings?) =>
+  readAncora(text, readContext("puente.xml", warnings));
 export const conllu = (text = CONLLU, warnings?) =>
   readConllu(text, readContext("es_cuentos.conllu", warnings));
 export const knp = (text = KNP, warnings?) => readKnp(text, readContext("panya.knp", warnings));
