@@ -9,6 +9,7 @@ export * from "./index.sample.js";
 export * from "./index.corpora.js";
 export * from "./index.figures.js";
 export * from "./index.metrics.js";
+export * from "./index.analysis.js";
 
 export { candidatesOf } from "./candidates/candidates.js";
 export { antecedentsOf } from "./document/coreference.js";

@@ -1,0 +1,96 @@
+import { existsSync } from "node:fs";
+import { distinct } from "../figures/labels.js";
+import type { RunRecord } from "../records/record.js";
+import {
+  loadRecords,
+  loadRuns,
+  readRun,
+  RESULTS_FOLDER,
+  type Run,
+  USER_RUNS_FOLDER,
+} from "../records/store.js";
+import { InputError } from "../support/errors.js";
+import { warn, type WorkOptions } from "../support/progress.js";
+import { requireSameCorpus } from "./identity.js";
+
+export interface FindOptions extends WorkOptions {
+  /** A folder of runs. By default both the committed results and `runs`. */
+  readonly from?: string;
+  /** Only runs in this setting, such as `gold-clusters`. */
+  readonly setting?: string;
+}
+
+export interface Found {
+  readonly folder: string;
+  readonly record: RunRecord;
+}
+
+/** The records of a corpus, under whatever name. Without a checksum, those of any version. */
+export async function findRecords(
+  { name, checksum }: { readonly name: string; readonly checksum?: string },
+  options: FindOptions,
+): Promise<Found[]> {
+  const { from, setting } = options;
+  const folders =
+    from === undefined ? [RESULTS_FOLDER, USER_RUNS_FOLDER].filter(existsSync) : [from];
+  const byId = new Map<string, Found>();
+  for (const folder of folders) {
+    for (const record of await loadRecords({ folder, setting })) {
+      const isOwn = record.corpus.name === name || record.corpus.checksum === checksum;
+      if (isOwn) byId.set(record.id, { folder, record });
+    }
+  }
+  const found = [...byId.values()];
+  if (found.length === 0) {
+    const what = `${name}${setting === undefined ? "" : ` in the setting ${setting}`}`;
+    throw new InputError(
+      `there are no runs of ${what} in ${from ?? `the committed results or ${USER_RUNS_FOLDER}/`}. ` +
+        "Make some with `prodrop sweep` or `prodrop train`, or name their folder with --from.",
+    );
+  }
+  if (checksum === undefined) return found;
+  const current = found.filter(({ record }) => record.corpus.checksum === checksum);
+  if (current.length === 0) requireSameCorpus(found[0]!.record, { name, checksum });
+  if (current.length < found.length) {
+    const count = `${found.length - current.length} of ${found.length} runs`;
+    warn(options, `left out ${count}, which were made on another version of ${name}`);
+  }
+  return current;
+}
+
+export async function loadFound(found: readonly Found[]): Promise<Run[]> {
+  const runs: Run[] = [];
+  for (const folder of distinct(found.map((it) => it.folder))) {
+    const wanted = found.filter((it) => it.folder === folder).map(({ record }) => record);
+    const { system, layers } = wanted.length === 1 ? wanted[0]!.config : {};
+    for (const corpus of distinct(wanted.map((record) => record.corpus.name))) {
+      const loaded = await loadRuns({ folder, corpus, system, layers: layers ?? undefined });
+      runs.push(...loaded.filter(({ record }) => wanted.some(({ id }) => id === record.id)));
+    }
+  }
+  return runs;
+}
+
+function shortName({ config }: RunRecord): string {
+  return [config.system, config.layers].filter(Boolean).join(":");
+}
+
+/** The run that a user names: by `SYSTEM[:LAYERS[:SEED]]`, by id, or by its record's path. */
+export async function pickRun(name: string, find: () => Promise<Found[]>): Promise<Run> {
+  if (name.endsWith(".run.json")) return readRun(name);
+  const found = await find();
+  const parts = name.split(":");
+  const matches = found.filter(({ record: { id, config } }) => {
+    const values = [config.system, config.layers, config.seed];
+    return id === name || parts.every((part, at) => part === "" || part === `${values[at]}`);
+  });
+  if (matches.length === 1) return (await loadFound(matches))[0]!;
+  if (matches.length === 0) {
+    const known = distinct(found.map(({ record }) => shortName(record))).join(", ");
+    throw new InputError(`no run is called ${name}. Known: ${known}.`);
+  }
+  const ids = matches.map(({ record }) => `\n  ${record.id}`).join("");
+  throw new InputError(
+    `${name} names ${matches.length} runs. Write SYSTEM:LAYERS:SEED, add --setting, or give an id:${ids}`,
+  );
+}

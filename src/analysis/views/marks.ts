@@ -1,0 +1,26 @@
+/**
+ * How gold and prediction look. Each has a colour, a line and a word, so no one of them is needed.
+ * Tints are translucent and text keeps the page's colour, which suits light and dark themes.
+ * Styles are inline, since Jupyter strips style sheets from a notebook that it has not run.
+ */
+import { type Markup, markup } from "./markup.js";
+
+export const GOLD = "background-color:rgba(86,180,233,0.25);border-bottom:2px solid #3d9bd6;";
+export const PREDICTED = "background-color:rgba(230,159,0,0.25);border-top:2px dashed #d18f00;";
+export const QUIET = "font-size:12px;opacity:0.8;";
+
+export function label(kind: "gold" | "predicted"): Markup {
+  const style = `${kind === "gold" ? GOLD : PREDICTED}font-size:11px;padding:0 3px;margin:0 2px`;
+  return markup`<small dir="ltr" lang="en" style="${style}">${kind}</small>`;
+}
+
+/** By most letters, not by the first, which may be that of a Latin name. */
+export function directionOf(text: string): "ltr" | "rtl" {
+  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
+  return 2 * count(/[\p{sc=Arabic}\p{sc=Hebrew}]/gu) > count(/\p{L}/gu) ? "rtl" : "ltr";
+}
+
+/** Corpus text among English, with its own direction and its language's glyphs. */
+export function quoted(text: string, language: string): Markup {
+  return markup`<bdi dir="${directionOf(text)}" lang="${language}">${text}</bdi>`;
+}
