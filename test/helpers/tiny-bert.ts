@@ -67,13 +67,17 @@ export async function tinyBert({ seed = 1, layers = 4, width = 16, positions = 5
   return folder;
 }
 
-/** Points this process, and those it starts, at an empty cache and a tiny encoder. */
-export async function useTinyBert(shape = {}) {
+/** Points this process, and those it starts, at an empty cache. */
+export function useEmptyCache() {
   const cache = scratch();
   // Native TensorFlow may have been built in the real cache, and is too slow to build again.
   if (existsSync(cachePath("tensorflow"))) {
     symlinkSync(cachePath("tensorflow"), join(cache, "tensorflow"), "junction");
   }
   process.env.PRODROP_CACHE = cache;
+}
+
+export async function useTinyBert(shape = {}) {
+  useEmptyCache();
   process.env.PRODROP_ENCODER = await tinyBert(shape);
 }

@@ -1,0 +1,47 @@
+// Our side of the benchmark. Usage: ours.ts TASK FOLDER. Prints one run's figures as JSON.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { openBert } from "../../../src/encoder/bert.js";
+import { loadEncoder } from "../../../src/encoder/encoder.js";
+import { loadTensorFlow } from "../../../src/learning/tensorflow.js";
+import { batchOf } from "../../../src/resolvers/paper/inputs.js";
+import { initialWeights } from "../../../src/resolvers/paper/network.js";
+import { Trainer } from "../../../src/resolvers/paper/trainer.js";
+import { chunks, sum } from "../../../src/support/collections.js";
+import { Random } from "../../../src/support/random.js";
+import { trainingInput } from "./workload.js";
+
+const [task, folder] = process.argv.slice(2);
+const job = JSON.parse(readFileSync(join(folder, "job.json"), "utf8"));
+
+async function timed(step, items) {
+  for (const item of items.slice(0, job.warmUp)) await step(item);
+  const started = performance.now();
+  for (const item of items) await step(item);
+  return (performance.now() - started) / 1000;
+}
+
+async function embed(precision) {
+  const bert = await openBert(await loadEncoder({ precision }), 12);
+  // About as many windows at a time as the vector cache hands over.
+  const seconds = await timed((group) => bert.run(group), chunks(job.windows, 20));
+  return sum(job.windows.map(({ length }) => length)) / seconds;
+}
+
+// Reading each batch from the cache is timed too; the peer has its pairs in memory.
+async function train() {
+  const { batches, vectors, distances } = await trainingInput(job.documents, job.gold.length);
+  const random = new Random(1);
+  const weights = initialWeights({ width: vectors.width, layers: 1, ...job.options }, random);
+  const trainer = new Trainer(await loadTensorFlow(), weights, job.options, random);
+  const step = (batch) =>
+    trainer.step(
+      batchOf(batch, vectors, distances),
+      batch.map((it) => it.gold),
+    );
+  return job.gold.flat(2).length / (await timed(step, batches));
+}
+
+const rate = await (task === "train" ? train() : embed(task === "embedInt8" ? "int8" : "fp32"));
+const peakMegabytes = Math.round(process.resourceUsage().maxRSS / 1024);
+console.log(JSON.stringify({ rate, peakMegabytes }));

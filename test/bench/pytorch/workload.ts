@@ -1,0 +1,58 @@
+// The windows and pairs that both sides of the benchmark work on.
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { loadEncoder } from "../../../src/encoder/encoder.js";
+import { planDocument } from "../../../src/encoder/windows.js";
+import { examplesOf } from "../../../src/experiments/examples.js";
+import { openVectors, queriesOf } from "../../../src/resolvers/embeddings.js";
+import { batchOf, distanceRange } from "../../../src/resolvers/paper/inputs.js";
+import { PAPER_SYSTEMS } from "../../../src/resolvers/paper/options.js";
+import { chunks, range } from "../../../src/support/collections.js";
+import { Random } from "../../../src/support/random.js";
+import { threadCount } from "../../../src/support/threads.js";
+
+const options = PAPER_SYSTEMS.paper;
+
+export async function trainingInput(documents, steps) {
+  const examples = examplesOf(documents, "gold-azp").filter(({ gold }) => gold.includes(true));
+  const vectors = await openVectors(await loadEncoder(), documents, { layers: [10], marker: true });
+  const batches = chunks(new Random(1).shuffled(examples), options.batchSize).slice(0, steps);
+  return { batches, vectors, distances: distanceRange(examples) };
+}
+
+/** Equation 11's rows, [zero, candidate], as a plain implementation feeds them to the network. */
+function pairRows({ sizes, zeros, candidates }, width) {
+  const owners = sizes.flatMap((size, zero) => range(0, size).map(() => zero));
+  return owners.flatMap((zero, pair) => [
+    zeros.slice(zero * 2 * width, (zero + 1) * 2 * width),
+    candidates.slice(pair * (width + 2), (pair + 1) * (width + 2)),
+  ]);
+}
+
+export async function writeWorkload(folder, corpus, { windowCount, steps, peerBatchSize }) {
+  const encoder = await loadEncoder();
+  const all = corpus.documents.flatMap(
+    (it) => planDocument(it, queriesOf(it), { ...encoder, marker: true }).windows,
+  );
+  const fitting = all.map(({ pieces }) => pieces).filter(({ length }) => length <= 512);
+  const windows = new Random(1).shuffled(fitting).slice(0, windowCount);
+
+  const documents = new Random(1).shuffled(corpus.documents).slice(0, 3 * steps);
+  const { batches, vectors, distances } = await trainingInput(documents, steps);
+  const rows = batches.flatMap((it) => pairRows(batchOf(it, vectors, distances), vectors.width));
+  writeFileSync(join(folder, "pairs"), Buffer.concat(rows.map((row) => Buffer.from(row.buffer))));
+
+  const gold = batches.map((batch) => batch.map((example) => example.gold));
+  const job = {
+    ...{ threads: threadCount(), warmUp: 1, encoder: encoder.folder, windows, peerBatchSize },
+    ...{ options, inputWidth: 3 * vectors.width + 2, documents, gold },
+  };
+  writeFileSync(join(folder, "job.json"), JSON.stringify(job));
+  return {
+    windows: windows.length,
+    pieces: windows.flat().length,
+    steps: gold.length,
+    pairs: gold.flat(2).length,
+    peerBatchSize,
+  };
+}
