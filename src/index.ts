@@ -1,27 +1,71 @@
-import { embedCorpus as embedAll, embedZero as embedOne } from "./experiments/embeddings.js";
-import { evaluate as evaluateSystem } from "./experiments/evaluate.js";
-import { runExperiment as runOne } from "./experiments/run.js";
-import { sweepLayers as sweep } from "./experiments/sweep.js";
-import { train as trainSystem } from "./experiments/train.js";
+/** The public API. What is exported here keeps working in every later release. */
+import * as corpusFetching from "./corpora/get.js";
+import * as corpusLoading from "./corpora/load.js";
+import * as embeddings from "./experiments/embeddings.js";
+import * as evaluation from "./experiments/evaluate.js";
+import * as runs from "./experiments/run.js";
+import * as sweeps from "./experiments/sweep.js";
+import * as training from "./experiments/train.js";
 import { inCells } from "./notebook/long-work.js";
 
-export * from "./index.sample.js";
-export * from "./index.corpora.js";
-export * from "./index.figures.js";
-export * from "./index.metrics.js";
 export * from "./index.analysis.js";
+export * from "./index.polish.js";
 
+// Corpora and documents
+export const getCorpus: typeof corpusFetching.getCorpus = inCells(corpusFetching.getCorpus, 1);
+export const loadCorpus: typeof corpusLoading.loadCorpus = inCells(corpusLoading.loadCorpus, 1);
 export { candidatesOf } from "./candidates/candidates.js";
+export { convert } from "./corpora/convert.js";
+export { type Corpus, documentsOf } from "./corpora/corpus.js";
+export { listCorpora } from "./corpora/get.js";
+export { corpusFromNotation } from "./corpora/sample.js";
+export { stats } from "./corpora/stats.js";
 export { antecedentsOf } from "./document/coreference.js";
+export type {
+  Document,
+  Entity,
+  Mention,
+  Phrase,
+  Sentence,
+  Span,
+  Token,
+  Zero,
+} from "./document/model.js";
 export { spanText } from "./document/text.js";
-export { doctor } from "./experiments/doctor.js";
-export { loadRuns } from "./records/store.js";
-export { defineResolver } from "./resolvers/custom.js";
-export { evaluationTable } from "./figures/evaluation-table.js";
+export { parseDocument } from "./formats/notation.js";
 
-export const embedCorpus: typeof embedAll = inCells(embedAll, 1);
-export const embedZero: typeof embedOne = inCells(embedOne, 2);
-export const evaluate: typeof evaluateSystem = inCells(evaluateSystem, 1);
-export const runExperiment: typeof runOne = inCells(runOne, 1);
-export const sweepLayers: typeof sweep = inCells(sweep, 1);
-export const train: typeof trainSystem = inCells(trainSystem, 1);
+// Experiments
+export const embedCorpus: typeof embeddings.embedCorpus = inCells(embeddings.embedCorpus, 1);
+export const embedZero: typeof embeddings.embedZero = inCells(embeddings.embedZero, 2);
+export const evaluate: typeof evaluation.evaluate = inCells(evaluation.evaluate, 1);
+export const runExperiment: typeof runs.runExperiment = inCells(runs.runExperiment, 1);
+export const sweepLayers: typeof sweeps.sweepLayers = inCells(sweeps.sweepLayers, 1);
+export const train: typeof training.train = inCells(training.train, 1);
+export { doctor } from "./experiments/doctor.js";
+export { score } from "./experiments/score.js";
+export type { RunRecord } from "./records/record.js";
+export { loadRuns, type Run } from "./records/store.js";
+export { defineResolver, type Scorer } from "./resolvers/custom.js";
+export type { Example, Problem } from "./resolvers/resolver.js";
+
+// Figures and tables
+export { barFigure, lineFigure } from "./figures/charts.js";
+export { comparisonFigure } from "./figures/comparison.js";
+export { drawFigures, listResults } from "./figures/draw.js";
+export { evaluationTable } from "./figures/evaluation-table.js";
+export type { Figure } from "./figures/figure.js";
+export { toFrame } from "./figures/frame.js";
+export { genreFigure, genreTable } from "./figures/genres.js";
+export { layerSweepFigure } from "./figures/layer-sweep.js";
+export { layerTable } from "./figures/layer-table.js";
+export { resultsTable } from "./figures/results-table.js";
+export { saveFigure, saveTable } from "./figures/save.js";
+export type { Table } from "./figures/table.js";
+export { toCsv, toHtml, toLatex, toMarkdown } from "./figures/table-formats.js";
+export { trainingFigure } from "./figures/training.js";
+
+// Notebooks, progress and errors
+export { withCellWork } from "./notebook/cell-work.js";
+export { show } from "./notebook/show.js";
+export { InputError } from "./support/errors.js";
+export type { Progress, WorkOptions } from "./support/progress.js";

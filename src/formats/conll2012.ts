@@ -5,7 +5,7 @@ import type { ReadContext } from "./format.js";
 import { parseTrees } from "./ontonotes/brackets.js";
 import { type ChainMember, entitiesOf } from "./ontonotes/entities.js";
 import { headOfSpan, sentenceOfTree } from "./ontonotes/sentences.js";
-import { languageOfScript, treebankTokens } from "./ontonotes/words.js";
+import { ontoNotesLanguage, treebankTokens } from "./ontonotes/words.js";
 
 export const CONLL2012_ADVICE: string =
   "CoNLL-2012 column files hold no zeros, because the shared task removed them. " +
@@ -110,7 +110,7 @@ export function readConll2012(text: string, context: ReadContext): Document[] {
   return partsOf(text, context.file).map(({ header, sentences: rows }) => {
     const name = /\((.+)\)/.exec(header)?.[1] ?? (header.trim() || context.id);
     const part = /part +(\d+)/.exec(header)?.[1];
-    const language = context.language ?? languageOfScript(rows.flat().map(formOf).join(""));
+    const language = context.language ?? ontoNotesLanguage(rows.flat().map(formOf).join(""));
     const sentences = rows.map((sentence) => sentenceOf(sentence, language, context.file));
     const members = rows.flatMap((own, at) => membersOf(own, sentences[at]!, at, context.file));
     return {

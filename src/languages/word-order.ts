@@ -1,3 +1,5 @@
+import { languageOfScript } from "./script.js";
+
 /** What can be assumed about a language's word order when a text has no syntax. */
 export interface WordOrder {
   /** Whether a noun phrase ends in its head. Otherwise the head is its first content word. */
@@ -27,9 +29,10 @@ const HEAD_LAST = ["zh", "ja", "ko", "en"];
 export function wordOrderOf(language: string, text: string): WordOrder {
   const unknown = language === "und";
   const words = unknown ? Object.values(FUNCTION_WORDS).join(" ") : FUNCTION_WORDS[language];
+  const likely = (unknown && languageOfScript(text)) || language;
   return {
-    headLast: unknown ? /\p{sc=Han}/u.test(text) : HEAD_LAST.includes(language),
-    verbFirst: unknown ? /\p{sc=Arabic}/u.test(text) : language === "ar",
+    headLast: HEAD_LAST.includes(likely),
+    verbFirst: likely === "ar",
     functionWords: new Set(words?.split(" ")),
   };
 }

@@ -6,7 +6,7 @@ import type { ReadContext } from "../format.js";
 import { isSpeakerMark, isWord, leavesOf, type PennNode } from "./brackets.js";
 import { type ChainMember, entitiesOf } from "./entities.js";
 import { headOfSpan, sentenceOfTree } from "./sentences.js";
-import { languageOfScript } from "./words.js";
+import { ontoNotesLanguage } from "./words.js";
 
 /** Leaves `start` up to, but without, `end`, with empty elements counted. */
 export interface LeafMention {
@@ -26,7 +26,7 @@ export interface AnnotatedTree {
 /** A file is one document whatever its parts, which is how the shared task's lists count them. */
 export function ontonotesDocument(trees: readonly AnnotatedTree[], context: ReadContext): Document {
   const forms = trees.flatMap(({ tree }) => leavesOf(tree).map(({ form }) => form));
-  const language = context.language ?? languageOfScript(forms.join(""));
+  const language = context.language ?? ontoNotesLanguage(forms.join(""));
   const sentences: Sentence[] = [];
   const zeros: Zero[] = [];
   const members: ChainMember[] = [];

@@ -1,4 +1,5 @@
 import type { Token } from "../../document/model.js";
+import { languageOfScript } from "../../languages/script.js";
 import { featuresOf, uposOf } from "./tags.js";
 
 const ESCAPES: Readonly<Record<string, string>> = {
@@ -19,11 +20,8 @@ const CUT_BEFORE = /^-(?=[\u0600-\u06FF])/;
 const CUT_AFTER = /(?<=[\u0600-\u06FF])-$/;
 
 /** OntoNotes has three languages, and each has a script of its own. */
-export function languageOfScript(text: string): string {
-  const letters = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-  const [han, arabic] = [letters(/\p{sc=Han}/gu), letters(/\p{sc=Arabic}/gu)];
-  if (han + arabic === 0) return "en";
-  return han > arabic ? "zh" : "ar";
+export function ontoNotesLanguage(text: string): string {
+  return languageOfScript(text) ?? "en";
 }
 
 /** One sentence's tagged words as tokens. */

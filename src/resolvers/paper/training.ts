@@ -1,0 +1,59 @@
+import { trainEpochs } from "../../learning/epochs.js";
+import { scoresOf } from "../../metrics/resolution.js";
+import { InputError } from "../../support/errors.js";
+import { Random } from "../../support/random.js";
+import type { NamedArray } from "../../support/safetensors.js";
+import { chosenIndex } from "../choice.js";
+import type { Answer, Example, Model, ResolverContext, TrainingData } from "../resolver.js";
+import { batchOf, distanceRange } from "./inputs.js";
+import { answer, modelOf, type Setup } from "./model.js";
+import { initialWeights } from "./network.js";
+import { Trainer } from "./trainer.js";
+
+function f1Of(examples: readonly Example[], answers: readonly Answer[]): number {
+  const chosen = examples.map((example, index) => chosenIndex(example, answers[index]!));
+  return scoresOf({
+    hits: chosen.filter((choice, index) => choice !== null && examples[index]!.gold[choice]).length,
+    key: examples.length,
+    response: chosen.filter((choice) => choice !== null).length,
+  }).f1;
+}
+
+export async function train(
+  setup: Setup,
+  data: TrainingData,
+  context: ResolverContext,
+): Promise<Model> {
+  const { name, tensorFlow, options } = setup;
+  // The loss of a zero with no right candidate is 0 whatever the weights.
+  const examples = data.train.filter((example) => example.gold.includes(true));
+  if (examples.length === 0) throw new InputError("no training zero has a right candidate");
+  const documents = [...examples, ...data.dev].map((example) => example.document);
+  const vectors = await setup.vectorsOf(documents, context);
+  const distances = distanceRange(data.train);
+  const random = new Random(context.seed);
+  const shape = { width: vectors.width, layers: vectors.layers.length, units: options.units };
+  const trainer = new Trainer(tensorFlow, initialWeights(shape, random), options, random);
+  try {
+    const learner = {
+      step: (batch: readonly Example[]): number =>
+        trainer.step(
+          batchOf(batch, vectors, options.positional ? distances : undefined),
+          batch.map((example) => example.gold),
+        ),
+      devF1: async (): Promise<number> => {
+        const [state, quiet] = [
+          { weights: trainer.weights(), distances },
+          { signal: context.signal },
+        ];
+        return f1Of(data.dev, await answer(setup, state, data.dev, vectors, quiet));
+      },
+      snapshot: (): Map<string, NamedArray> => trainer.snapshot(),
+    };
+    const schedule = { ...context, ...options, random, task: `training ${name}` };
+    const { best, ...training } = await trainEpochs(learner, examples, schedule);
+    return { ...modelOf(setup, best, distances), training };
+  } finally {
+    trainer.dispose();
+  }
+}
