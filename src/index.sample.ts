@@ -1,2 +1,0 @@
-export { corpusFromNotation } from "./corpora/sample.js";
-export { type NotationOptions, parseDocument } from "./formats/notation.js";
