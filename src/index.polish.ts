@@ -1,7 +1,10 @@
+import { crossValidate as crossValidateSystem } from "./experiments/polish/cross-validate.js";
+import { scoreDetectors as scoreAllDetectors } from "./experiments/polish/detection.js";
+import { inCells } from "./notebook/long-work.js";
+
 export type { Detector } from "./detectors/detector.js";
 export { minos } from "./detectors/minos/minos.js";
-export { crossValidate, type CrossValidationOptions } from "./experiments/polish/cross-validate.js";
-export { type DetectionOptions, scoreDetectors } from "./experiments/polish/detection.js";
+export type { CrossValidationOptions } from "./experiments/polish/cross-validate.js";
 export {
   type DetectionRecord,
   loadDetectionRecords,
@@ -16,3 +19,6 @@ export {
 } from "./figures/polish/tables.js";
 export { creteTuned } from "./resolvers/crete/resolver.js";
 export { clusterRule } from "./resolvers/stand-ins/rules.js";
+
+export const crossValidate: typeof crossValidateSystem = inCells(crossValidateSystem, 1);
+export const scoreDetectors: typeof scoreAllDetectors = inCells(scoreAllDetectors, 1);

@@ -146,7 +146,14 @@ export async function crossValidate(
 
   const runs = entries.map((entry, index): Run => {
     const results = byFold.map((fold) => fold[index]!);
-    const predictions = results.flatMap(({ trials }) => trials.flatMap(predictionsOf));
+    // In the corpus's order, so that a rule's bootstrap interval does not depend on the folds.
+    const trials = groupBy(
+      results.flatMap((result) => result.trials),
+      ({ labelled }) => labelled,
+    );
+    const predictions = documents.flatMap((document) =>
+      trials.get(document)!.flatMap(predictionsOf),
+    );
     const config = configOf(entry, { folds: count, seed: context.seed, detector });
     const forest = meanForest(config.system, results);
     const record = {

@@ -44,7 +44,7 @@ export function importanceTable(run: Run): Table {
     }));
   return {
     title: [`Table 5, feature importances: ${scope}`, warning].filter(Boolean).join(". "),
-    notes,
+    notes: ["The published features stand beside ours by rank, not by meaning.", ...notes],
     columns: [
       { key: "end", label: "Important" },
       { key: "rank", label: "Rank" },
