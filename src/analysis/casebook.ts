@@ -19,12 +19,14 @@ export interface Traits {
   /** As the predicate of a dropped subject shows them. */
   readonly person: string | null;
   readonly number: string | null;
+  readonly gender: string | null;
   /** Sentences back to the gold antecedent. */
   readonly distance: number | null;
   readonly antecedentRole: Role | null;
   readonly antecedentType: "name" | "pronoun" | "nominal" | null;
   readonly antecedentPerson: string | null;
   readonly antecedentNumber: string | null;
+  readonly antecedentGender: string | null;
   /** How the entity was last referred to: `zero` inside a chain of zeros. */
   readonly lastMention: "overt" | "zero" | null;
 }

@@ -1,5 +1,4 @@
 /** Two runs on the same zeros. It needs their records alone. */
-import { percent } from "../figures/style.js";
 import { formatNumber, type Table } from "../figures/table.js";
 import { pairedDifference, type PairedDifference } from "../metrics/bootstrap.js";
 import { type Scores, scoresOf } from "../metrics/resolution.js";
@@ -84,7 +83,7 @@ export function compareRuns(
 
 function verdictOf({ documents, pValue, significant }: Comparison): string {
   if (documents < FEWEST_DOCUMENTS) return `Too few documents (${documents}) for a test.`;
-  const verdict = `${significant ? "significant" : "not significant"} at ${percent(LEVEL)}%`;
+  const verdict = `${significant ? "significant" : "not significant"} at ${100 * LEVEL}%`;
   return `Paired bootstrap over ${documents} documents: p = ${pValue.toFixed(3)}, ${verdict}.`;
 }
 

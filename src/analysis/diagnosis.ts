@@ -103,11 +103,13 @@ export function diagnose(document: Document, prediction: Prediction): Diagnosis 
     zeroRole: zero.role,
     person: wanted.Person ?? null,
     number: wanted.Number ?? null,
+    gender: wanted.Gender ?? null,
     distance: gold ? sentence - gold.sentence : null,
     antecedentRole: (gold && phraseAt(document, gold)?.role) ?? null,
     antecedentType: gold ? typeOf(document, gold) : null,
     antecedentPerson: golden.Person ?? null,
     antecedentNumber: golden.Number ?? null,
+    antecedentGender: golden.Gender ?? null,
     lastMention: gold ? (followsZero ? "zero" : "overt") : null,
   };
   return {

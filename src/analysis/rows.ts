@@ -61,7 +61,9 @@ export function rowOf(book: Casebook, run: JoinedRun, at: number): ErrorRow {
 
 /** Ø, spaced as the words around it are. */
 export function gapIn(words: readonly string[], position: number): string {
-  return words[Math.max(0, position - 1)]?.endsWith(" ") ? "Ø " : "Ø";
+  const isUnspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
+  const spaced = words[position - 1]?.endsWith(" ") ?? !words.some((it) => isUnspaced.test(it));
+  return spaced ? "Ø " : "Ø";
 }
 
 /** The indices of the cases that `run` tried. */

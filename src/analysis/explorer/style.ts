@@ -46,9 +46,10 @@ main { display: grid; grid-template-columns: minmax(220px, 1fr) minmax(0, 2.6fr)
   margin-top: 8px; align-items: start; }
 nav { justify-content: space-between; margin-bottom: 4px; }
 .zero { display: block; width: 100%; max-width: none; border: 0; border-bottom: 1px solid var(--line);
-  padding: 3px 6px; text-align: left; }
+  border-radius: 0; padding: 3px 6px; text-align: left; }
 .zero > span { display: block; overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
 .zero > [dir] { font-size: 14px; text-align: start; }
+#rival { margin: 0 0 8px; padding: 3px 6px; background: var(--tint); }
 #detail { overflow-x: auto; }
 .candidates tr { border-bottom: 1px solid var(--line); }
 @media (max-width: 700px) { main { grid-template-columns: minmax(0, 1fr); } }

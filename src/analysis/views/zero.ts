@@ -19,7 +19,7 @@ export function zeroMarkup(
   const facts = [
     row.id,
     row.genre,
-    [row.zeroRole, row.person, row.number].filter(Boolean).join(" "),
+    [row.zeroRole, row.person, row.number, row.gender].filter(Boolean).join(" "),
     row.goldRank !== null && `gold ranked ${row.goldRank} of ${row.candidates}`,
     run.name,
   ].filter(Boolean);

@@ -103,6 +103,8 @@ export function drawSummary(session: Session): Job[] {
 
 /** The other run is scored on these same zeros, and on any of its own that match. */
 function gapText(session: Session, lines: readonly Line[], other: JoinedRun): string {
+  const splits = new Set(session.linesOf(other).map(({ split }) => split));
+  if (lines.some(({ split }) => !splits.has(split))) return `${other.name} has other splits.`;
   const own = new Set(lines.map(({ at }) => at));
   const extra = new Set(session.scoredIn(other).filter(({ at }) => !session.run.attempts[at]));
   const others = session.linesOf(other).filter((line) => own.has(line.at) || extra.has(line));

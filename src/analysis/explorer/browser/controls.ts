@@ -11,9 +11,11 @@ const COLUMNS = new Map([
   ["antecedentRole", "Antecedent's role"],
   ["person", "Person"],
   ["number", "Number"],
+  ["gender", "Gender"],
   ["antecedentType", "Antecedent's type"],
   ["antecedentPerson", "Antecedent's person"],
   ["antecedentNumber", "Antecedent's number"],
+  ["antecedentGender", "Antecedent's gender"],
   ["lastMention", "Last mention"],
   ["zeroRole", "Zero's role"],
   ["candidates", "Candidates"],
@@ -84,6 +86,7 @@ ${book.warning && markup`<p id="warning">${book.warning}</p>`}
 <main><section><nav><button id="previous" aria-label="Previous page">←</button>
 <span id="place" role="status"></span><button id="next" aria-label="Next page">→</button></nav>
 <div id="list"></div>
-<p class="quiet">↓ ↑ or J K: next and previous zero. → ←: pages. /: search. Click a bar to filter.</p>
+<p class="quiet">↓ ↑ or j k: next and previous zero. → ←: pages. /: search. Click a bar to filter.
+Brackets and whiskers are 95% bootstrap intervals over documents.</p>
 </section><section id="detail"></section></main>`;
 }

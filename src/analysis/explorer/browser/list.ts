@@ -25,7 +25,7 @@ function otherAnswer({ book, other }: Session, { at }: Line): Markup | undefined
   if (!other?.attempts[at]) return undefined;
   const { prediction, language, kind } = rowOf(book, other, at);
   const answer = prediction === null ? "nothing" : quoted(prediction, language);
-  return markup`<p style="margin-top:0">${other.name} chose ${answer}: <b>${kind}</b></p>`;
+  return markup`<p id="rival">For comparison, ${other.name} chose ${answer} (${kind}).</p>`;
 }
 
 /** The page of `lines` that holds the cursor, and the zero under it. */

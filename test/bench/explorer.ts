@@ -1,0 +1,77 @@
+// How quick the explorer is in Chromium with many zeros, 24 candidates each, and 12 layers.
+// node --import tsx test/bench/explorer.ts [--zeros 10000] [--json]
+import { writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { pathToFileURL } from "node:url";
+import { parseArgs } from "node:util";
+import { explorerPage } from "../../src/analysis/explorer/page.js";
+import { corpusFromNotation } from "../../src/corpora/sample.js";
+import { range } from "../../src/support/collections.js";
+import { Random } from "../../src/support/random.js";
+import { runOn } from "../analysis/toy.js";
+import { launchChromium, NO_CHROMIUM } from "../helpers/chromium.js";
+import { scratch } from "../helpers/environment.js";
+
+const { values } = parseArgs({
+  options: { zeros: { type: "string", default: "10000" }, json: { type: "boolean" } },
+});
+if (NO_CHROMIUM) throw new Error(NO_CHROMIUM);
+
+const ZEROS_A_DOCUMENT = 10;
+const ROUNDS = 5;
+const random = new Random(1);
+
+function documentText(at) {
+  const phrases = () => range(0, 7).map(() => `con [la cosa${random.below(5000)}]`);
+  const opening = () => `[Ana]1:s:per vino ${phrases().join(" ")}`;
+  const lines = range(0, ZEROS_A_DOCUMENT).map(() => `${opening()} y Ø1 habló.`);
+  return [`# id = d${at}`, `# genre = g${at % 4}`, ...lines].join("\n");
+}
+
+const documents = range(0, Number(values.zeros) / ZEROS_A_DOCUMENT).map(documentText);
+const corpus = corpusFromNotation(`# language = es\n# split = dev\n${documents.join("\n")}`);
+const score = ({ gold }) => Number((random.next() + (gold ? 0.3 : 0)).toPrecision(5));
+const runs = range(1, 13).map((layer) => runOn(corpus, score, { layers: `${layer}` }));
+
+const started = performance.now();
+const { html, zeros } = await explorerPage(runs, corpus);
+const result = { zeros, megabytes: html.length / 1e6, "write (ms)": performance.now() - started };
+const file = join(scratch(), "explorer.html");
+writeFileSync(file, html);
+
+const set = (selector, value, type = "change") =>
+  `Object.assign(document.querySelector("${selector}"), { value: "${value}" })
+    .dispatchEvent(new Event("${type}", { bubbles: true }))`;
+const ACTIONS = {
+  "next page": 'document.dispatchEvent(new KeyboardEvent("keydown", { key: "ArrowRight" }))',
+  filter: set("[data-filter=kind]", "any error"),
+  "another run": set("#run", "3"),
+  "first search": set("#search", "cosa1", "input"),
+  "next search": set("#search", "cosa12", "input"),
+};
+
+const browser = await launchChromium();
+const page = await browser.newPage();
+page.setDefaultTimeout(300_000);
+const times = {};
+const note = (name, milliseconds) => (times[`${name} (ms)`] ??= []).push(milliseconds);
+for (let round = 0; round < ROUNDS; round++) {
+  await page.goto(pathToFileURL(file).href);
+  await page.waitForSelector(".zero");
+  note("open", await page.evaluate("performance.now()"));
+  await page.waitForSelector("#explorer[aria-busy=false]");
+  note("open, with intervals", await page.evaluate("performance.now()"));
+  for (const [name, action] of Object.entries(ACTIONS)) {
+    const timed = `{ const start = performance.now(); ${action};
+      document.body.offsetHeight; performance.now() - start }`;
+    note(name, await page.evaluate(timed));
+  }
+}
+await browser.close();
+
+for (const [name, all] of Object.entries(times)) {
+  result[name] = all.sort((a, b) => a - b)[Math.floor(ROUNDS / 2)];
+}
+for (const name of Object.keys(result)) result[name] = Number(result[name].toFixed(1));
+if (values.json) console.log(JSON.stringify(result, null, 2));
+else console.table(result);
