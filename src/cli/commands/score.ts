@@ -41,7 +41,7 @@ interface Flags extends CorpusFlags, ScoreOptions {
 
 export function register(program: Command): void {
   addCorpusOptions(program.command("score"))
-    .description("score a response's coreference against a key, as the official scorers do")
+    .description("Score a response's coreference against a key, as the official scorers do.")
     .argument("<key>", "the gold annotation: a corpus name, a file or a folder")
     .argument("<response>", "a system's annotation of the same text")
     .addOption(new Option("--match <kind>", "when two mentions are the same").choices(MATCHES))
