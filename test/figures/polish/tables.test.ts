@@ -19,19 +19,23 @@ const runs = await crossValidate(storyCorpus(), {
   options: { trees: 20 },
   out: scratch(),
 });
-const MISPRINT = 0.4544;
+// The data file's notes name these.
+const MISPRINTS = [0.4544, 0.2726, 0.8515];
 const crete = runs.find(({ record }) => record.config.system === "crete");
 const rowOf = ({ rows }, system, setting = "gold-clusters") =>
   rows.find((row) => row.system.startsWith(system) && row.setting === setting);
 
 test("the published values are copied consistently: each F follows from its P and R", () => {
   const { table3, table4 } = published();
-  for (const { precision, recall, f1 } of [
-    ...table4.filter((it) => it.f1 !== MISPRINT),
-    ...table3.flatMap((it) => [it.muc, it.bcub, it.ceafe]),
-  ]) {
-    assert.ok(Math.abs((2 * precision * recall) / (precision + recall) - f1) < 2e-4, `${f1}`);
-  }
+  const scores = [...table4, ...table3.flatMap((it) => [it.muc, it.bcub, it.ceafe])];
+  const off = scores.filter(
+    ({ precision, recall, f1 }) =>
+      Math.abs((2 * precision * recall) / (precision + recall) - f1) > 2e-4,
+  );
+  assert.equal(
+    off.map(({ f1 }) => f1),
+    MISPRINTS,
+  );
   for (const { muc, bcub, ceafe, conll } of table3) {
     assert.ok(Math.abs((muc.f1 + bcub.f1 + ceafe.f1) / 3 - conll) < 2e-4, `${conll}`);
   }
