@@ -1,7 +1,7 @@
 import type { EpochResult } from "../records/record.js";
 import { chunks, range } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
-import { startTask, type WorkOptions } from "../support/progress.js";
+import { type Progress, startTask, type WorkOptions } from "../support/progress.js";
 import type { Random } from "../support/random.js";
 
 export interface Learner<Example, Snapshot> {
@@ -26,8 +26,14 @@ export async function trainEpochs<Example, Snapshot>(
 ): Promise<{ best: Snapshot; bestEpoch: number; epochs: EpochResult[] }> {
   const { task, batchSize, random } = options;
   const steps = options.epochs * Math.ceil(examples.length / batchSize);
-  const advance = startTask(task, steps, "steps", options);
   const epochs: EpochResult[] = [];
+  // The latest dev score is shown, so that a run that learns nothing can be stopped early.
+  const onProgress = (progress: Progress): void => {
+    const latest = epochs.at(-1);
+    const score = latest ? `, dev F ${latest.devF1.toFixed(3)} at epoch ${latest.epoch}` : "";
+    options.onProgress?.({ ...progress, task: task + score });
+  };
+  const advance = startTask(task, steps, "steps", { ...options, onProgress });
   let kept: { best: Snapshot; bestEpoch: number } | undefined;
   for (const epoch of range(1, options.epochs + 1)) {
     let loss = 0;

@@ -4,7 +4,6 @@ import { endsBefore } from "../document/coreference.js";
 import type { Phrase } from "../document/model.js";
 import { compareSpans } from "../document/text.js";
 import { range } from "../support/collections.js";
-import { compareNearness } from "./choice.js";
 import type { Answer, Problem, Resolver } from "./resolver.js";
 
 interface Rule {
@@ -43,7 +42,10 @@ function withFirstOfDocument(
 function apply(rule: Rule, problem: Problem): Answer {
   const candidates =
     rule.takes === "first-of-document" ? withFirstOfDocument(problem, rule) : problem.candidates;
-  const nearestFirst = candidates.toSorted((a, b) => compareNearness(b, a));
+  // Of phrases that end together the longest goes first: it is right more often than its tail.
+  const nearestFirst = candidates.toSorted(
+    (a, b) => b.sentence - a.sentence || b.end - a.end || a.start - b.start,
+  );
   const wanted = nearestFirst.filter(rule.wants);
   if (rule.takes !== "nearest") wanted.sort(compareSpans);
   const order = [...new Set([...wanted, ...nearestFirst])];

@@ -13,7 +13,7 @@ const OPTIONS = { ...PAPER_SYSTEMS.paper, units: UNITS, learningRate: 0.01 };
 function setUp(layers, seed = 3) {
   const random = new Random(seed);
   const drawn = (length) => Float32Array.from({ length }, () => 2 * random.next() - 1);
-  const arrays = initialWeights({ width: WIDTH, layers, units: UNITS }, random);
+  const arrays = initialWeights({ width: WIDTH, layers }, OPTIONS, random);
   for (const [name, { values }] of arrays)
     if (name[0] !== "W") values.set(drawn(values.length).map((it) => 0.2 + it / 10));
   const [zeros, candidates] = [drawn(layers * 3 * 2 * WIDTH), drawn(layers * 8 * (WIDTH + 2))];

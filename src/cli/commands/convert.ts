@@ -15,10 +15,6 @@ interface Flags extends CorpusFlags {
 
 function printText(text: string): void {
   clearProgress();
-  // A reader such as `head` may stop listening, which is no fault.
-  process.stdout.on("error", (error: NodeJS.ErrnoException) => {
-    if (error.code !== "EPIPE") throw error;
-  });
   process.stdout.write(text);
 }
 

@@ -20,8 +20,16 @@ import type { PaperOptions } from "./options.js";
  */
 export type Weights = Readonly<Record<string, Matrix>>;
 
+/**
+ * Where equation 15's ReLU starts. From 0 it dies within an epoch: most candidates are wrong, so
+ * whichever scores are above 0 get pushed below it, where no gradient brings them back. A softmax
+ * ignores a common offset, so this changes nothing else.
+ */
+const RELU_SCORE_BIAS = 10;
+
 export function initialWeights(
-  { width, layers, units }: { width: number; layers: number; units: readonly number[] },
+  { width, layers }: { width: number; layers: number },
+  { units, score }: Pick<PaperOptions, "units" | "score">,
   random: Random,
 ): Map<string, NamedArray> {
   const weights = new Map<string, NamedArray>();
@@ -39,6 +47,7 @@ export function initialWeights(
     if (index > 0) drawn(`W${index + 1}`, units[index - 1]!, outputs);
     zeros(`b${index + 1}`, outputs);
   });
+  if (score === "relu") weights.get(`b${units.length + 1}`)!.values.fill(RELU_SCORE_BIAS);
   if (layers > 1) zeros("mix", layers);
   return weights;
 }

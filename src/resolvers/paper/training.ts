@@ -32,8 +32,8 @@ export async function train(
   const vectors = await setup.vectorsOf(documents, context);
   const distances = distanceRange(data.train);
   const random = new Random(context.seed);
-  const shape = { width: vectors.width, layers: vectors.layers.length, units: options.units };
-  const trainer = new Trainer(tensorFlow, initialWeights(shape, random), options, random);
+  const shape = { width: vectors.width, layers: vectors.layers.length };
+  const trainer = new Trainer(tensorFlow, initialWeights(shape, options, random), options, random);
   try {
     const learner = {
       step: (batch: readonly Example[]): number =>

@@ -32,7 +32,7 @@ async function embed(precision) {
 async function train() {
   const { batches, vectors, distances } = await trainingInput(job.documents, job.gold.length);
   const random = new Random(1);
-  const weights = initialWeights({ width: vectors.width, layers: 1, ...job.options }, random);
+  const weights = initialWeights({ width: vectors.width, layers: 1 }, job.options, random);
   const trainer = new Trainer(await loadTensorFlow(), weights, job.options, random);
   const step = (batch) =>
     trainer.step(
