@@ -3,13 +3,14 @@ import * as corpusFetching from "./corpora/get.js";
 import * as corpusLoading from "./corpora/load.js";
 import * as embeddings from "./experiments/embeddings.js";
 import * as evaluation from "./experiments/evaluate.js";
+import * as crossValidation from "./experiments/polish/cross-validate.js";
+import * as detection from "./experiments/polish/detection.js";
 import * as runs from "./experiments/run.js";
 import * as sweeps from "./experiments/sweep.js";
 import * as training from "./experiments/train.js";
 import { inCells } from "./notebook/long-work.js";
 
 export * from "./index.analysis.js";
-export * from "./index.polish.js";
 
 // Corpora and documents
 export const getCorpus: typeof corpusFetching.getCorpus = inCells(corpusFetching.getCorpus, 1);
@@ -63,6 +64,24 @@ export { saveFigure, saveTable } from "./figures/save.js";
 export type { Table } from "./figures/table.js";
 export { toCsv, toHtml, toLatex, toMarkdown } from "./figures/table-formats.js";
 export { trainingFigure } from "./figures/training.js";
+
+// The Polish paper
+export const crossValidate: typeof crossValidation.crossValidate = inCells(
+  crossValidation.crossValidate,
+  1,
+);
+export const scoreDetectors: typeof detection.scoreDetectors = inCells(detection.scoreDetectors, 1);
+export type { Detector } from "./detectors/detector.js";
+export { minos } from "./detectors/minos/minos.js";
+export { loadDetectionRecords } from "./experiments/polish/detection-record.js";
+export { detectionTable } from "./figures/polish/detection.js";
+export { importanceFigure, importanceTable } from "./figures/polish/importances.js";
+export {
+  conllTable,
+  firstNameTable,
+  linkTypesTable,
+  parentTable,
+} from "./figures/polish/tables.js";
 
 // Notebooks, progress and errors
 export { withCellWork } from "./notebook/cell-work.js";

@@ -31,9 +31,14 @@ function addSetting(text: string, earlier: JsonObject = {}): JsonObject {
   return { ...earlier, [name]: parseValue(value!) };
 }
 
-export function addSystemOptions(command: Command): Command {
+export function addSystemOptions(command: Command, { encoder = true } = {}): Command {
+  if (encoder) {
+    command.option(
+      "--encoder <name>",
+      "a BERT checkpoint's Hub name or folder (default: multilingual)",
+    );
+  }
   return command
     .option("--set <name=value>", "change a hyperparameter; may be repeated", addSetting)
-    .option("--encoder <name>", "a BERT checkpoint's Hub name or folder (default: multilingual)")
     .option("--json", "print the result as JSON, with scores as fractions");
 }

@@ -1,15 +1,10 @@
 import type { Document } from "../document/model.js";
-import type { Prediction } from "../records/predictions.js";
+import { type Prediction, scoredCandidate } from "../records/predictions.js";
 import { chosenIndex } from "../resolvers/choice.js";
 import type { Model, Resolver } from "../resolvers/resolver.js";
 import { InputError } from "../support/errors.js";
 import type { WorkOptions } from "../support/progress.js";
 import { goldOf, questionsOf } from "./examples.js";
-
-/** Five digits keep every probability that a person would read, and make records much smaller. */
-function rounded(score: number): number {
-  return Number(score.toPrecision(5));
-}
 
 /** Asks a model about the anaphoric zeros of `documents`, and marks its answers. */
 export async function predict(
@@ -39,9 +34,9 @@ export async function predict(
       position: problem.zero.position,
       anaphoric: true,
       found: true,
-      candidates: candidates.map(({ sentence, start, end, head }, at) => {
-        return { sentence, start, end, head, gold: gold[at]!, score: rounded(answer.scores[at]!) };
-      }),
+      candidates: candidates.map((span, at) =>
+        scoredCandidate(span, gold[at]!, answer.scores[at]!),
+      ),
       chosen: chosenIndex(problem, answer),
     };
   });

@@ -4,6 +4,9 @@ import type { Figure } from "./figure.js";
 import { genreFigure, genreTable } from "./genres.js";
 import { layerSweepFigure } from "./layer-sweep.js";
 import { layerTable } from "./layer-table.js";
+import { importanceFigure, importanceTable } from "./polish/importances.js";
+import { isCrossValidated } from "./polish/rows.js";
+import { conllTable, firstNameTable, linkTypesTable, parentTable } from "./polish/tables.js";
 import { familiesOf, hasSplit, type Pool, withBestLayers } from "./pools.js";
 import { resultsTable } from "./results-table.js";
 import { inPaperSetting } from "./selection.js";
@@ -38,6 +41,15 @@ function withoutVariants(pools: readonly Pool[]): Pool[] {
   return pools.filter((pool) => plain.includes(pool) || !systems.has(pool.record.config.system));
 }
 
+const crossValidated = (pools: readonly Pool[]): Pool[] => pools.filter(isCrossValidated);
+
+function publishedCrete(pools: readonly Pool[]): Pool[] {
+  return pools.filter(
+    ({ record: { config } }) =>
+      config.system === "crete" && config.setting === "gold-clusters" && !config.changed.length,
+  );
+}
+
 export const DRAWINGS: readonly Drawing[] = [
   { name: "results", select: everything, draw: resultsTable },
   { name: "comparison", select: withBestLayers, draw: comparisonFigure },
@@ -64,4 +76,10 @@ export const DRAWINGS: readonly Drawing[] = [
     select: (pools) => withBestLayers(withoutVariants(pools.filter(hasEpochs))),
     draw: trainingFigure,
   },
+  { name: "link-types", select: crossValidated, draw: linkTypesTable },
+  { name: "conll", select: crossValidated, draw: conllTable },
+  { name: "parent", select: crossValidated, draw: parentTable },
+  { name: "first-name", select: crossValidated, draw: firstNameTable },
+  { name: "importances", select: publishedCrete, draw: ([first]) => importanceTable(first!) },
+  { name: "importances", select: publishedCrete, draw: ([first]) => importanceFigure(first!) },
 ];

@@ -28,6 +28,12 @@ export interface Prediction {
   readonly chosen: number | null;
 }
 
+/** Five digits keep every probability that a person would read, and make records much smaller. */
+export function scoredCandidate(span: HeadedSpan, gold: boolean, score: number): ScoredCandidate {
+  const { sentence, start, end, head } = span;
+  return { sentence, start, end, head, gold, score: Number(score.toPrecision(5)) };
+}
+
 export function isHit({ anaphoric, candidates, chosen }: Prediction): boolean {
   return anaphoric && chosen !== null && candidates[chosen]!.gold;
 }

@@ -5,6 +5,7 @@ import type { Phrase } from "../document/model.js";
 import { compareSpans } from "../document/text.js";
 import { range } from "../support/collections.js";
 import type { Answer, Problem, Resolver } from "./resolver.js";
+import { unlearned } from "./unlearned.js";
 
 interface Rule {
   readonly wants: (phrase: Phrase) => boolean;
@@ -53,19 +54,7 @@ function apply(rule: Rule, problem: Problem): Answer {
 }
 
 export function ruleResolver(name: RuleName): Resolver {
-  const model = {
-    resolve: async (problems: readonly Problem[]): Promise<Answer[]> =>
-      problems.map((problem) => apply(RULES[name], problem)),
-  };
-  return {
-    name,
-    version: "1",
-    setting: "gold-azp",
-    scoreKind: "rank",
-    learns: false,
-    options: {},
-    changed: [],
-    train: async () => model,
-    load: async () => model,
-  };
+  return unlearned(name, "gold-azp", async (problems) =>
+    problems.map((problem) => apply(RULES[name], problem)),
+  );
 }

@@ -2,10 +2,11 @@
 import type { LayerSetting } from "../encoder/layers.js";
 import { InputError, unknownName } from "../support/errors.js";
 import type { JsonObject } from "../support/hash.js";
-import { crete } from "./crete/resolver.js";
+import { crete, creteTuned } from "./crete/resolver.js";
 import { paperResolver } from "./paper/resolver.js";
 import type { Resolver } from "./resolver.js";
 import { ruleResolver } from "./rules.js";
+import { clusterRule } from "./stand-ins/rules.js";
 
 const SYSTEMS: Readonly<Record<string, (options: JsonObject, layers?: string) => Resolver>> = {
   "nearest-np": () => ruleResolver("nearest-np"),
@@ -17,6 +18,8 @@ const SYSTEMS: Readonly<Record<string, (options: JsonObject, layers?: string) =>
   "paper-tuned": (options, layers) => paperResolver("paper-tuned", options, layers),
   "paper-compact": (options, layers) => paperResolver("paper-compact", options, layers),
   crete: (options) => crete(options),
+  "crete-tuned": (options) => creteTuned(options),
+  "salient-cluster": () => clusterRule("salient-cluster"),
 };
 
 export const SYSTEM_NAMES: readonly string[] = Object.keys(SYSTEMS);

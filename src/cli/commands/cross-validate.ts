@@ -27,7 +27,7 @@ export function register(program: Command): void {
     .option("--settings <list>", "only these, such as gold-clusters (default: all)", parseList)
     .option("--seed <n>", "the random seed (default: 1)", parseWholeNumber)
     .option("--out <dir>", "the folder of runs", "runs");
-  addCorpusOptions(addSystemOptions(command))
+  addCorpusOptions(addSystemOptions(command, { encoder: false }))
     .addHelpText("after", "\nExample:\n  prodrop cross-validate kpwr-pl --settings gold-clusters")
     .action(async (name: string, flags: Flags) => {
       const { crossValidate } = await import("../../experiments/polish/cross-validate.js");

@@ -4,7 +4,7 @@ import type { Document, HeadedSpan } from "../../document/model.js";
 import { compareSpans } from "../../document/text.js";
 import { clusterCounts } from "../../metrics/clusters.js";
 import { parentCounts, type ParentRole } from "../../metrics/parent.js";
-import type { Prediction } from "../../records/predictions.js";
+import { type Prediction, scoredCandidate } from "../../records/predictions.js";
 import { chosenIndex } from "../../resolvers/choice.js";
 import { overtMember, phraseMembers } from "../../resolvers/crete/members.js";
 import type { Answer, Problem } from "../../resolvers/resolver.js";
@@ -52,10 +52,9 @@ export function predictionsOf(trial: Trial): Prediction[] {
       position: problem.zero.position,
       anaphoric: zeroIndex >= 0 && isAnaphoric(labelled, zeroIndex),
       found: true,
-      candidates: candidates.map(({ sentence, start, end, head }, index) => {
-        const score = Number(scores[index]!.toPrecision(5));
-        return { sentence, start, end, head, gold: gold[index] ?? false, score };
-      }),
+      candidates: candidates.map((span, index) =>
+        scoredCandidate(span, gold[index] ?? false, scores[index]!),
+      ),
       chosen: chosenIndex(problem, answer),
     };
   });

@@ -6,7 +6,8 @@ import { closestBefore } from "../crete/clusters.js";
 import { tokensBetween } from "../crete/distances.js";
 import type { Pair } from "../crete/pair.js";
 import { salience } from "../crete/salience.js";
-import type { Model, Resolver } from "../resolver.js";
+import type { Resolver } from "../resolver.js";
+import { unlearned } from "../unlearned.js";
 
 /** Above 0 for a cluster that the rule would take, and the higher the better. */
 type Rule = (pair: Pair) => number;
@@ -33,18 +34,7 @@ export type ClusterRuleName = keyof typeof RULES;
 export function clusterRule(name: ClusterRuleName): Resolver {
   if (!Object.hasOwn(RULES, name)) throw unknownName("rule", name, Object.keys(RULES));
   const ranking = { score: RULES[name], threshold: 0 };
-  const model: Model = {
-    resolve: (problems, work) => resolveInOrder(problems, (it) => assignZeros(it, ranking), work),
-  };
-  return {
-    name,
-    version: "1",
-    setting: "gold-clusters",
-    scoreKind: "rank",
-    learns: false,
-    options: {},
-    changed: [],
-    train: async () => model,
-    load: async () => model,
-  };
+  return unlearned(name, "gold-clusters", (problems, work) =>
+    resolveInOrder(problems, (it) => assignZeros(it, ranking), work),
+  );
 }
