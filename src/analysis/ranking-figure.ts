@@ -9,6 +9,8 @@ import { joinZero, type ZeroChoice } from "./join.js";
 import { ranksOf } from "./ranking.js";
 
 const LONGEST_NAME = 32;
+const GOLD_LINE = { dash: "solid", width: 4 };
+const RIVAL_LINE = { dash: "dot", width: 2 };
 const FAINT = "#C8C8C8";
 
 /** A bidi isolate keeps an Arabic phrase from reordering the English around it. */
@@ -36,7 +38,10 @@ export function rankingFigure(runs: readonly Run[], corpus: Corpus, zero: ZeroCh
     const words = nameOf(wordsOf(text, phrase));
     const name = plotText(`${isGold ? "gold: " : ""}${words}`);
     const look = stands
-      ? { marker: markerOf(series), line: { ...lineOf(series++), width: isGold ? 4 : 2 } }
+      ? {
+          marker: markerOf(series),
+          line: { ...lineOf(series++), ...(isGold ? GOLD_LINE : RIVAL_LINE) },
+        }
       : { marker: { color: FAINT, size: 4 }, line: { color: FAINT, width: 1 } };
     return {
       ...{ type: "scatter", mode: "lines+markers", x: layers, y, name, showlegend: stands },

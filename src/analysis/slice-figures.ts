@@ -13,7 +13,7 @@ import {
 } from "../figures/style.js";
 import { textWidth } from "../figures/typography.js";
 import type { ErrorRow } from "./rows.js";
-import { type Estimate, INTERVALS, scopeOf, sliceScores, sliceShares } from "./tables.js";
+import { type Estimate, INTERVALS, inWords, scopeOf, sliceScores, sliceShares } from "./tables.js";
 
 const WIDEST_LABEL = 240;
 
@@ -68,11 +68,14 @@ function dotFigure(
 /** `sliceTable` as a figure. Rows of several runs give a series each. */
 export function sliceFigure(rows: readonly ErrorRow[], by: string): Figure {
   const estimates = sliceScores(rows, by).map((it) => ({ ...it, value: it.f1 }));
-  return dotFigure(rows, estimates, { title: `F by ${by}`, measure: "F (%)" });
+  return dotFigure(rows, estimates, { title: `F by ${inWords(by)}`, measure: "F (%)" });
 }
 
 /** `shareTable` as a figure. */
 export function shareFigure(rows: readonly ErrorRow[], by = "kind"): Figure {
   const estimates = sliceShares(rows, by).map((it) => ({ ...it, value: it.share }));
-  return dotFigure(rows, estimates, { title: `Zeros by ${by}`, measure: "share of zeros (%)" });
+  return dotFigure(rows, estimates, {
+    title: `Zeros by ${inWords(by)}`,
+    measure: "share of zeros (%)",
+  });
 }

@@ -22,7 +22,12 @@ export function scopeOf(rows: readonly ErrorRow[]): { scope: string; warning?: s
   };
 }
 
-export function byRun(rows: readonly ErrorRow[]): [string, ErrorRow[]][] {
+/** `antecedent role` for `antecedentRole`. */
+export function inWords(column: string): string {
+  return column.replace(/(?<=[a-z])[A-Z](?=[a-z])/g, (letter) => ` ${letter.toLowerCase()}`);
+}
+
+function byRun(rows: readonly ErrorRow[]): [string, ErrorRow[]][] {
   return [...groupBy(rows, ({ run }) => run)];
 }
 
@@ -85,7 +90,7 @@ export const INTERVALS = "are 95% bootstrap intervals over documents.";
 
 function sliceColumns(rows: readonly ErrorRow[], by: string): Column[] {
   return [
-    { key: "slice", label: by },
+    { key: "slice", label: inWords(by) },
     { key: "run", label: "Run", dataOnly: byRun(rows).length === 1 },
     { key: "zeros", label: "Zeros" },
   ];
@@ -103,7 +108,7 @@ function framed(rows: readonly ErrorRow[], title: string, ...notes: string[]): P
 export function sliceTable(rows: readonly ErrorRow[], by: string): Table {
   return {
     rows: sliceScores(rows, by),
-    ...framed(rows, `F by ${by}`, CEILING_NOTE),
+    ...framed(rows, `F by ${inWords(by)}`, CEILING_NOTE),
     columns: [
       ...sliceColumns(rows, by),
       { key: "hits", label: "Right" },
@@ -117,7 +122,7 @@ export function sliceTable(rows: readonly ErrorRow[], by: string): Table {
 export function shareTable(rows: readonly ErrorRow[], by = "kind"): Table {
   return {
     rows: sliceShares(rows, by),
-    ...framed(rows, `Zeros by ${by}`),
+    ...framed(rows, `Zeros by ${inWords(by)}`),
     columns: [
       ...sliceColumns(rows, by),
       { key: "share", label: "Share (%)", format: "percent", interval: ["low", "high"] },
