@@ -61,7 +61,7 @@ withLab("JupyterLab runs a notebook, and draws its figure, table and explorer", 
   await page.goto(lab.notebook("errors.ipynb"));
   await page.getByText("TypeScript | Idle").waitFor();
   await page.getByRole("menuitem", { name: "Run", exact: true }).click();
-  await page.getByRole("menuitem", { name: "Run All Cells", exact: true }).click();
+  await page.getByText("Run All Cells", { exact: true }).click();
 
   const plot = page.locator(".jp-OutputArea .js-plotly-plot");
   await plot.locator(".scatterlayer .point").first().waitFor();

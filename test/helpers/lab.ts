@@ -5,7 +5,7 @@ import { writeJson } from "../../src/support/files.js";
 import { ROOT, scratch } from "./environment.js";
 
 /** Starts JupyterLab on `folder` as `npm run lab` does, with `settings` in place of the user's. */
-export async function startLab(folder, settings = {}) {
+export async function startLab(folder, settings = {}, more = []) {
   const home = scratch();
   const quiet = { "@jupyterlab/apputils-extension/notification": { fetchNews: "false" } };
   for (const [plugin, values] of Object.entries({ ...quiet, ...settings })) {
@@ -19,7 +19,7 @@ export async function startLab(folder, settings = {}) {
     PRODROP_SKIP_SETUP: "1",
   };
   const args = [
-    ...["--no-browser", `--ServerApp.root_dir=${folder}`, "--expose-app-in-browser"],
+    ...["--no-browser", `--ServerApp.root_dir=${folder}`, ...more],
     // The server would otherwise ask the internet for updates and extensions.
     "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",
     "--LabApp.extension_manager=readonly",
