@@ -1,5 +1,5 @@
 // Embedding and training from an empty vector cache, on 5% and on 50% of a corpus's documents.
-// Usage: node --import tsx test/bench/scaling.ts [--corpus C] [--system S]. Prints JSON.
+// Usage: node --import tsx test/bench/scaling.ts [--corpus C] [--system S] [--layers L] [--precision P]. Prints JSON.
 import { execFileSync } from "node:child_process";
 import { parseArgs } from "node:util";
 import { loadCorpus } from "../../src/corpora/load.js";
@@ -15,6 +15,8 @@ const { values } = parseArgs({
   options: {
     corpus: { type: "string", default: "ancora-es" },
     system: { type: "string", default: "paper-compact" },
+    layers: { type: "string", default: "10" },
+    precision: { type: "string", default: "fp32" },
     every: { type: "string" },
   },
 });
@@ -39,7 +41,13 @@ async function measure(every) {
       .map(({ document }) => document);
   const splits = { train: share(corpus.splits.train), dev: share(corpus.splits.dev) };
   useEmptyCache();
-  const options = { system: values.system, encoder: encoder.folder, out: scratch() };
+  const options = {
+    system: values.system,
+    layers: values.layers,
+    options: { precision: values.precision },
+    encoder: encoder.folder,
+    out: scratch(),
+  };
   const { timings, runtime } = (await runExperiment({ ...corpus, splits }, options)).record;
   const pieces = sum(Object.values(splits).flat().map(piecesOf));
   return {

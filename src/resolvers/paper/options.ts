@@ -38,7 +38,14 @@ const PAPER: PaperOptions = {
 
 export const PAPER_SYSTEMS = {
   paper: PAPER,
-  "paper-tuned": { ...PAPER, learningRate: 1e-4, batchSize: 20, score: "linear" },
+  "paper-tuned": {
+    ...PAPER,
+    epochs: 5,
+    learningRate: 1e-4,
+    batchSize: 20,
+    score: "linear",
+    loss: "any",
+  },
   "paper-compact": {
     ...PAPER,
     units: [256, 128, 64],
