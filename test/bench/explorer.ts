@@ -53,13 +53,15 @@ const ACTIONS = {
 const browser = await launchChromium();
 const page = await browser.newPage();
 page.setDefaultTimeout(300_000);
+await page.addInitScript(`new MutationObserver(() => {
+  if (document.querySelector(".zero")) window.opened ??= performance.now();
+}).observe(document, { childList: true, subtree: true })`);
 const times = {};
 const note = (name, milliseconds) => (times[`${name} (ms)`] ??= []).push(milliseconds);
 for (let round = 0; round < ROUNDS; round++) {
   await page.goto(pathToFileURL(file).href);
-  await page.waitForSelector(".zero");
-  note("open", await page.evaluate("performance.now()"));
   await page.waitForSelector("#explorer[aria-busy=false]");
+  note("open", await page.evaluate("window.opened"));
   note("open, with intervals", await page.evaluate("performance.now()"));
   for (const [name, action] of Object.entries(ACTIONS)) {
     const timed = `{ const start = performance.now(); ${action};

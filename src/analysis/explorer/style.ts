@@ -42,7 +42,7 @@ header, #filters, nav { display: flex; flex-wrap: wrap; gap: 6px 10px; align-ite
 .bar:hover, .column:hover, .zero:hover { background: var(--tint); }
 [aria-pressed=true], .zero[aria-current=true] { background: var(--tint);
   box-shadow: inset 0 0 0 1px CanvasText; }
-main { display: grid; grid-template-columns: minmax(220px, 1fr) minmax(0, 2.6fr); gap: 16px;
+main { display: grid; grid-template-columns: minmax(210px, 1fr) minmax(0, 3fr); gap: 16px;
   margin-top: 8px; align-items: start; }
 nav { justify-content: space-between; margin-bottom: 4px; }
 .zero { display: block; width: 100%; max-width: none; border: 0; border-bottom: 1px solid var(--line);

@@ -9,11 +9,11 @@ const RANK_TINTS = [0.55, 0.28, 0.12];
 const BAR_WIDTH = 40;
 
 function cell(content: Markup | string | number, align = "right", style = ""): Markup {
-  return markup`<td style="padding:2px 5px;text-align:${align};${style}">${content}</td>`;
+  return markup`<td style="padding:2px 4px;text-align:${align};${style}">${content}</td>`;
 }
 
 function heading(text: string | number, align = "right"): Markup {
-  return markup`<th style="padding:2px 5px;text-align:${align}">${text}</th>`;
+  return markup`<th style="padding:2px 4px;text-align:${align}">${text}</th>`;
 }
 
 function rankCell(rank: number | undefined): Markup {
@@ -51,7 +51,7 @@ export function candidatesMarkup(
     ];
     return markup`<tr>${[
       cell(place + 1),
-      cell(markup`${name}`, "left", "font-size:14px;min-width:150px"),
+      cell(markup`${name}`, "left", "font-size:14px;min-width:110px"),
       cell(phrase.role ?? "", "left"),
       cell(zero.sentence - phrase.sentence),
       hasLogits && cell(formatNumber(score)),
