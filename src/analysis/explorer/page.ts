@@ -4,7 +4,7 @@ import { extname } from "node:path";
 import { fileURLToPath } from "node:url";
 import { gzipSync } from "node:zlib";
 import type { Corpus } from "../../corpora/corpus.js";
-import { poolRuns } from "../../figures/pools.js";
+import { PAPER_SETTING, poolRuns } from "../../figures/pools.js";
 import { scoresOf } from "../../metrics/resolution.js";
 import type { Run } from "../../records/store.js";
 import { type JoinOptions, joinRuns } from "../join.js";
@@ -31,7 +31,9 @@ function bestRun(runs: readonly Run[]): Run {
     const counts = splits["dev"] ?? Object.values(splits)[0];
     return counts ? scoresOf(counts).f1 : 0;
   };
-  return runs.reduce((best, run) => (f1Of(run) > f1Of(best) ? run : best));
+  // Other settings are given more, so their higher F says nothing.
+  const plain = runs.filter(({ record }) => record.config.setting === PAPER_SETTING);
+  return (plain.length ? plain : runs).reduce((best, run) => (f1Of(run) > f1Of(best) ? run : best));
 }
 
 export async function explorerPage(

@@ -26,7 +26,7 @@ header, #filters, nav { display: flex; flex-wrap: wrap; gap: 6px 10px; align-ite
   padding: 8px 0; border-block: 1px solid var(--line); }
 #figures > :has(> :empty) { display: none; }
 #kinds, #slices { max-height: 170px; overflow: auto; }
-.bar { display: grid; grid-template-columns: minmax(0, 5fr) 4fr auto; gap: 6px; align-items: center;
+.bar { display: grid; grid-template-columns: 152px 1fr auto; gap: 6px; align-items: center;
   width: 100%; max-width: none; border: 0; padding: 1px 4px; text-align: left; }
 #slices .bar { grid-template-columns: minmax(0, 3fr) 5fr auto; }
 .bar > :first-child { overflow: hidden; white-space: nowrap; text-overflow: ellipsis; }
