@@ -10,8 +10,6 @@ import * as sweeps from "./experiments/sweep.js";
 import * as training from "./experiments/train.js";
 import { inCells } from "./notebook/long-work.js";
 
-export * from "./index.analysis.js";
-
 // Corpora and documents
 export const getCorpus: typeof corpusFetching.getCorpus = inCells(corpusFetching.getCorpus, 1);
 export const loadCorpus: typeof corpusLoading.loadCorpus = inCells(corpusLoading.loadCorpus, 1);
@@ -64,6 +62,17 @@ export { saveFigure, saveTable } from "./figures/save.js";
 export type { Table } from "./figures/table.js";
 export { toCsv, toHtml, toLatex, toMarkdown } from "./figures/table-formats.js";
 export { trainingFigure } from "./figures/training.js";
+
+// Error analysis
+export { compare } from "./analysis/compare.js";
+export { compareRuns, type Comparison, comparisonTable } from "./analysis/comparison.js";
+export { errorRows, zeroView } from "./analysis/errors.js";
+export { explorer } from "./analysis/explorer/page.js";
+export { rankingFigure } from "./analysis/ranking-figure.js";
+export { report } from "./analysis/report.js";
+export type { ErrorRow } from "./analysis/rows.js";
+export { shareFigure, sliceFigure } from "./analysis/slice-figures.js";
+export { shareTable, sliceTable } from "./analysis/tables.js";
 
 // The Polish paper
 export const crossValidate: typeof crossValidation.crossValidate = inCells(

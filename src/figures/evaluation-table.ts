@@ -1,6 +1,6 @@
 import type { Evaluation, Measures } from "../experiments/evaluate.js";
 import { CEILING_NOTE } from "./labels.js";
-import { CEILING_COLUMN, F_COLUMN } from "./results-table.js";
+import { CEILING_COLUMN, SCORE_COLUMNS } from "./results-table.js";
 import type { Row, Table } from "./table.js";
 
 function rowOf(genre: string, { interval, ...measures }: Measures): Row {
@@ -20,9 +20,7 @@ export function evaluationTable(evaluation: Evaluation): Table {
       { key: "key", label: "Zeros" },
       { key: "response", label: "Answered" },
       { key: "hits", label: "Right" },
-      { key: "precision", label: "P", format: "percent" },
-      { key: "recall", label: "R", format: "percent" },
-      F_COLUMN,
+      ...SCORE_COLUMNS,
       CEILING_COLUMN,
     ],
     rows: [

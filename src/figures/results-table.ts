@@ -65,6 +65,12 @@ export const F_COLUMN: Column = {
   interval: ["f1Low", "f1High"],
 };
 
+export const SCORE_COLUMNS: readonly Column[] = [
+  { key: "precision", label: "P", format: "percent" },
+  { key: "recall", label: "R", format: "percent" },
+  F_COLUMN,
+];
+
 export const CEILING_COLUMN: Column = { key: "ceiling", label: "Ceiling", format: "percent" };
 
 function rowsOf(pools: readonly Pool[], splits: readonly string[]): ResultRow[] {
@@ -97,9 +103,7 @@ export function resultsTable(runs: readonly Run[], { split }: { split?: string }
       { key: "layers", label: "Layers", dataOnly: !rows.some(({ layers }) => layers) },
       { key: "seeds", label: "Runs" },
       { key: "zeros", label: "Zeros" },
-      { key: "precision", label: "P", format: "percent" },
-      { key: "recall", label: "R", format: "percent" },
-      F_COLUMN,
+      ...SCORE_COLUMNS,
       CEILING_COLUMN,
     ],
     rows,

@@ -91,7 +91,9 @@ export function toHtml(table: Table): string {
   const { headings, numeric, body } = displayed(table);
   const line = (tag: string, texts: readonly string[]): string => {
     const cells = texts.map((text, at) => {
-      const style = numeric[at] ? "text-align:right;white-space:nowrap" : "text-align:left";
+      // In a wide table a browser would break a name such as `first-name` in the middle.
+      const whole = numeric[at] || (text.length <= 30 && !text.includes(" "));
+      const style = `text-align:${numeric[at] ? "right" : "left"}${whole ? ";white-space:nowrap" : ""}`;
       return `<${tag} dir="auto" style="${style}">${escapeHtml(text)}</${tag}>`;
     });
     return `<tr>${cells.join("")}</tr>`;

@@ -68,7 +68,10 @@ function featuresOf({ attributes }: XmlElement): Features {
 function spacesAfter(forms: readonly string[]): boolean[] {
   let quoteIsOpen = false;
   const sides = forms.map((form) => {
-    if (form === '"') return (quoteIsOpen = !quoteIsOpen) ? "opens" : "closes";
+    if (form === '"') {
+      quoteIsOpen = !quoteIsOpen;
+      return quoteIsOpen ? "opens" : "closes";
+    }
     if (/^[([¿¡«]$/.test(form)) return "opens";
     return /^([)\]?!»,;:%]|\.+)$/.test(form) ? "closes" : "word";
   });

@@ -1,10 +1,11 @@
-import { existsSync, writeFileSync } from "node:fs";
+import { existsSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { hasJupyter } from "../../scripts/jupyter.mjs";
 import { launchChromium, NO_CHROMIUM } from "../helpers/chromium.js";
 import { ROOT, scratch, unless } from "../helpers/environment.js";
+import { writeNotebook } from "../helpers/notebook-file.js";
 import { startLab } from "../helpers/lab.js";
 
 const LIBRARY = join(ROOT, "dist/index.js");
@@ -25,21 +26,6 @@ const rows = prodrop.errorRows(run, corpus, { split: "dev" });`,
   "await prodrop.show(await prodrop.explorer(run, corpus, { height: 400 }));",
 ];
 
-function writeNotebook(path) {
-  const cells = CELLS.map((source, at) => {
-    return {
-      cell_type: "code",
-      id: `c${at}`,
-      source,
-      metadata: {},
-      outputs: [],
-      execution_count: null,
-    };
-  });
-  const metadata = { kernelspec: { name: "tslab", display_name: "TypeScript" } };
-  writeFileSync(path, JSON.stringify({ cells, metadata, nbformat: 4, nbformat_minor: 5 }));
-}
-
 let lab, browser;
 test.after(async () => {
   await browser?.close();
@@ -48,7 +34,7 @@ test.after(async () => {
 
 withLab("JupyterLab runs a notebook, and draws its figure, table and explorer", async () => {
   const folder = scratch();
-  writeNotebook(join(folder, "errors.ipynb"));
+  writeNotebook(join(folder, "errors.ipynb"), CELLS);
   lab = await startLab(folder);
   assert.is(lab.url.hostname, "127.0.0.1");
   const contents = `${lab.url.origin}/api/contents`;

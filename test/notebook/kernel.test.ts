@@ -1,10 +1,11 @@
 import { spawnSync } from "node:child_process";
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { hasJupyter, JUPYTER_ENVIRONMENT, PYTHON, registerKernel } from "../../scripts/jupyter.mjs";
 import { ROOT, scratch, unless } from "../helpers/environment.js";
+import { writeNotebook } from "../helpers/notebook-file.js";
 
 const withJupyter = unless(!hasJupyter() && "`npm run notebooks` has not installed Jupyter", test);
 
@@ -90,21 +91,7 @@ withJupyter("no output is lost, however many messages it takes", () => {
   assert.is(textOf(cells.flood), Array.from({ length: 1500 }, (_, line) => `${line}\n`).join(""));
 });
 
-function notebookWith(...sources) {
-  const path = join(scratch(), "example.ipynb");
-  const cells = sources.map((source, at) => {
-    return {
-      cell_type: "code",
-      id: `c${at}`,
-      source,
-      metadata: {},
-      outputs: [],
-      execution_count: null,
-    };
-  });
-  writeFileSync(path, JSON.stringify({ cells, metadata: {}, nbformat: 4, nbformat_minor: 5 }));
-  return path;
-}
+const notebookWith = (...sources) => writeNotebook(join(scratch(), "example.ipynb"), sources);
 
 function runNotebooks(...args) {
   const env = { ...process.env, PRODROP_SKIP_SETUP: "1" };

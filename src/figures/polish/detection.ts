@@ -3,7 +3,7 @@ import { scoresOf } from "../../metrics/resolution.js";
 import { groupBy } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
 import { distinct } from "../labels.js";
-import { F_COLUMN } from "../results-table.js";
+import { SCORE_COLUMNS } from "../results-table.js";
 import type { Row, Table } from "../table.js";
 
 const GOLD_NOTES: Record<DetectionRecord["gold"], string> = {
@@ -43,9 +43,7 @@ export function detectionTable(records: readonly DetectionRecord[]): Table {
       { key: "clauses", label: "Clauses" },
       { key: "detector", label: "Detector" },
       { key: "zeros", label: "Gold zeros" },
-      { key: "precision", label: "P", format: "percent" },
-      { key: "recall", label: "R", format: "percent" },
-      F_COLUMN,
+      ...SCORE_COLUMNS,
     ],
     rows: [...groups.values()].flat(),
   };
