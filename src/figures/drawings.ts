@@ -30,7 +30,8 @@ function sweeps(pools: readonly Pool[]): Pool[] {
     .filter(({ length }) => length > 1)
     .flat();
   const isReference = ({ record: { config } }: Pool): boolean =>
-    config.changed.length === 0 && (config.layers === null || config.system === "paper");
+    config.changed.length === 0 &&
+    (config.layers === null || ["paper", "paper-tuned"].includes(config.system));
   return swept.length ? pools.filter((pool) => swept.includes(pool) || isReference(pool)) : [];
 }
 
@@ -53,7 +54,7 @@ function publishedCrete(pools: readonly Pool[]): Pool[] {
 export const DRAWINGS: readonly Drawing[] = [
   { name: "results", select: everything, draw: resultsTable },
   { name: "comparison", select: withBestLayers, draw: comparisonFigure },
-  { name: "layers", select: sweeps, draw: layerTable },
+  { name: "layers", select: (pools) => sweeps(pools.filter(inPaperSetting)), draw: layerTable },
   {
     name: "layer-sweep",
     select: (pools) => sweeps(pools.filter(inPaperSetting)),
