@@ -57,9 +57,10 @@ test("int8 stays close to fp32, stops at the layer asked for, and ignores its ne
 });
 
 test("word pieces equal @xenova/transformers' on every sentence of the sample", async () => {
-  const theirs = new BertTokenizer(readJson(encoder.folder, "tokenizer.json"), {
-    unk_token: "[UNK]",
-  });
+  const definition = readJson(encoder.folder, "tokenizer.json");
+  // The Hub's file is too old to name its model, and without the name xenova splits no word.
+  definition.model.type ??= "WordPiece";
+  const theirs = new BertTokenizer(definition, { unk_token: "[UNK]" });
   const sentences = (await loadSample()).documents.flatMap((document) => document.sentences);
   assert.ok(sentences.length > 200);
   for (const { tokens } of sentences) {
