@@ -19,7 +19,10 @@ export interface CacheEntry extends VectorFile {
 /** Documents are encoded in groups of about this many pieces: some seconds' work, 100 MB of states. */
 const PIECES_PER_GROUP = 3000;
 
-/** The file's name hashes all that changes its vectors: model, precision, pieces and ranges. */
+/**
+ * The file's name hashes all that changes its vectors: model, precision, pieces and ranges. Another
+ * way to quantise is another precision, and needs a name of its own.
+ */
 export function cacheEntry(encoder: Encoder, plan: DocumentPlan): CacheEntry {
   const key = sha256(JSON.stringify([encoder.checksum, encoder.precision, plan.windows]));
   const folder = `v${VECTOR_VERSION}-${encoder.checksum.slice(0, 12)}-${encoder.precision}`;
