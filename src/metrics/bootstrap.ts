@@ -49,9 +49,12 @@ export function pairedTest<T>(
   const ids = [...new Set([...a.keys(), ...b.keys()])].sort();
   const pairs = ids.map((id) => [a.get(id), b.get(id)] as const);
   const differenceOn = (sample: typeof pairs): number => {
-    const side = (index: 0 | 1): number =>
-      scoreOf(sample.map((pair) => pair[index]).filter((counts) => counts !== undefined));
-    return side(0) - side(1);
+    const [first, second]: [T[], T[]] = [[], []];
+    for (const pair of sample) {
+      if (pair[0] !== undefined) first.push(pair[0]);
+      if (pair[1] !== undefined) second.push(pair[1]);
+    }
+    return scoreOf(first) - scoreOf(second);
   };
   const differences = resample(pairs, differenceOn);
   const smallerTail = Math.min(

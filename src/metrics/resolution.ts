@@ -18,17 +18,16 @@ export interface Scores {
 
 export const NO_COUNTS: Counts = { hits: 0, key: 0, response: 0, reachable: 0 };
 
-export function addCounts(a: Counts, b: Counts): Counts {
-  return {
-    hits: a.hits + b.hits,
-    key: a.key + b.key,
-    response: a.response + b.response,
-    reachable: a.reachable + b.reachable,
-  };
-}
-
 export function totalCounts(counts: readonly Counts[]): Counts {
-  return counts.reduce(addCounts, NO_COUNTS);
+  // In place, since the bootstrap calls this for every resample.
+  const total = { ...NO_COUNTS };
+  for (const each of counts) {
+    total.hits += each.hits;
+    total.key += each.key;
+    total.response += each.response;
+    total.reachable += each.reachable;
+  }
+  return total;
 }
 
 /** A fraction that is 0 when there is nothing to divide by, as in the official scorers. */

@@ -1,8 +1,10 @@
 import { existsSync } from "node:fs";
 import { readdir, readFile } from "node:fs/promises";
 import { join } from "node:path";
-import { gunzipSync, gzipSync } from "node:zlib";
+import { promisify } from "node:util";
+import { gunzip, gzipSync } from "node:zlib";
 import { z } from "zod";
+import { chunks } from "../support/collections.js";
 import { errorAt, InputError, messageOf } from "../support/errors.js";
 import { readJson, validate, writeAtomically, writeJson } from "../support/files.js";
 import { packagePath } from "../support/paths.js";
@@ -41,7 +43,9 @@ type CandidateRow = [number, number, number, number, number, number];
 const candidateRows = z.custom<CandidateRow[]>(
   (rows) =>
     Array.isArray(rows) &&
-    rows.every((row) => Array.isArray(row) && row.length === 6 && row.every(Number.isFinite)),
+    rows.every(
+      (row) => Array.isArray(row) && row.length === 6 && row.every((it) => typeof it === "number"),
+    ),
   "expected rows of [sentence, start, end, head, gold, score]",
 );
 
@@ -101,7 +105,9 @@ export async function writeRun(folder: string, { record, predictions }: Run): Pr
 async function readPredictions(path: string, record: RunRecord): Promise<Prediction[]> {
   let value: unknown;
   try {
-    value = JSON.parse(gunzipSync(await readFile(path)).toString());
+    value = JSON.parse(
+      (await promisify(gunzip)(await readFile(path), { chunkSize: 2 ** 21 })).toString(),
+    );
   } catch (error) {
     throw errorAt(path, undefined, `the run's scores cannot be read: ${messageOf(error)}`);
   }
@@ -109,9 +115,15 @@ async function readPredictions(path: string, record: RunRecord): Promise<Predict
   if (run !== record.id) throw errorAt(path, undefined, `holds the scores of another run, ${run}`);
   return zeros.map((zero) => ({
     ...zero,
-    candidates: zero.candidates.map(([sentence, start, end, head, gold, score]) => {
-      return { sentence, start, end, head, gold: gold === 1, score };
-    }),
+    // By index: destructuring runs an iterator, which costs a sweep's figures half a second.
+    candidates: zero.candidates.map((row) => ({
+      sentence: row[0],
+      start: row[1],
+      end: row[2],
+      head: row[3],
+      gold: row[4] === 1,
+      score: row[5],
+    })),
   }));
 }
 
@@ -147,8 +159,12 @@ export async function loadRecords(filter: RunFilter = {}): Promise<RunRecord[]> 
 
 export async function loadRuns(filter: RunFilter = {}): Promise<Run[]> {
   const runs: Run[] = [];
-  for (const { path, record } of await findRecords(filter)) {
-    runs.push({ record, predictions: await readPredictions(scoresPath(path), record) });
+  // A few at a time, so that other threads decompress while this one parses.
+  for (const group of chunks(await findRecords(filter), 8)) {
+    const reading = group.map(async ({ path, record }) => {
+      return { record, predictions: await readPredictions(scoresPath(path), record) };
+    });
+    runs.push(...(await Promise.all(reading)));
   }
   return runs;
 }
