@@ -66,7 +66,7 @@ async function load(work: WorkOptions): Promise<TensorFlow> {
     } catch (error) {
       const cause = `native TensorFlow is not available (${messageOf(error).split("\n")[0]})`;
       if (wanted) throw new InputError(`${cause}. ${HOW_TO_MEND}`);
-      warn(work, `${cause}. Training runs on WebAssembly, about 8 times slower. ${HOW_TO_MEND}`);
+      warn(work, `${cause}. Training runs on WebAssembly, 2 to 8 times slower. ${HOW_TO_MEND}`);
     }
   }
   require("@tensorflow/tfjs-backend-wasm");
