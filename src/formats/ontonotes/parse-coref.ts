@@ -18,10 +18,6 @@ export function looksLikeParse(text: string): boolean {
   return /^\s*\(\s*(TOP\s*)?\(/.test(text);
 }
 
-export function looksLikeCoref(text: string): boolean {
-  return /^\s*<DOC DOCNO=/.test(text) && text.includes("<TEXT PARTNO=");
-}
-
 function readLine(content: string, line: number, part: number, file: string): CorefLine {
   const open: { readonly tag: string; readonly start: number }[] = [];
   const mentions: LeafMention[] = [];
