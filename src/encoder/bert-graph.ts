@@ -5,29 +5,12 @@
  * long matrix without padding, and only attention looks at each sequence apart. So a sequence's
  * vectors are the same to the bit whatever it was packed with.
  */
-import { z } from "zod";
 import { range } from "../support/collections.js";
-import { InputError } from "../support/errors.js";
 import type { TensorLocation } from "../support/safetensors.js";
-import { WEIGHTS_FILE } from "./model-files.js";
+import { type BertConfig, locate, type Precision, WEIGHTS_FILE } from "./checkpoint.js";
 import { DATA_TYPES, GraphBuilder } from "./onnx-graph.js";
 
 export const SLOTS = 8;
-
-export const PRECISIONS = ["fp32", "int8"] as const;
-export type Precision = (typeof PRECISIONS)[number];
-
-export const bertConfigSchema = z.object({
-  model_type: z.literal("bert", "only BERT checkpoints are supported").optional(),
-  hidden_act: z.literal("gelu", "only the gelu activation is supported"),
-  position_embedding_type: z.literal("absolute").optional(),
-  hidden_size: z.int().positive(),
-  num_attention_heads: z.int().positive(),
-  num_hidden_layers: z.int().positive(),
-  max_position_embeddings: z.int().min(8),
-  layer_norm_eps: z.number().default(1e-12),
-});
-export type BertConfig = z.infer<typeof bertConfigSchema>;
 
 /** Multiplies one input by a weight matrix stored as [outputs, inputs]. */
 type Multiplier = (graph: GraphBuilder, input: string) => (weight: string) => string;
@@ -43,46 +26,36 @@ const multiplyFp32: Multiplier = (graph, input) => (weight) =>
  */
 const multiplyInt8: Multiplier = (graph, input) => {
   const scaleOf = (values: string, limit: number, axis: number, keepdims: number): string => {
-    const largest = graph.apply("ReduceMax", [graph.apply("Abs", [values])], {
-      axes: [axis],
-      keepdims,
-    });
+    // Two reductions write next to nothing, where Abs would write a copy of the input.
+    const extreme = (operator: string): string =>
+      graph.apply(operator, [values], { axes: [axis], keepdims });
+    const lowest = graph.apply("Neg", [extreme("ReduceMin")]);
+    const largest = graph.apply("Max", [extreme("ReduceMax"), lowest]);
     return graph.apply("Max", [
       graph.apply("Div", [largest, graph.scalar(limit)]),
       graph.scalar(1e-12),
     ]);
   };
-  const [one, middle] = [graph.scalar(1), graph.scalar(128, "uint8")];
+  const middle = graph.scalar(128, "uint8");
   const tokenScale = scaleOf(input, 127, 2, 1);
-  const bytes = graph.apply("QuantizeLinear", [
-    graph.apply("Div", [input, tokenScale]),
-    one,
-    middle,
-  ]);
+  const scales = graph.apply("Squeeze", [tokenScale]);
+  const middles = graph.apply("Expand", [middle, graph.apply("Shape", [scales])]);
+  const bytes = graph.apply("QuantizeLinear", [input, scales, middles], { axis: 1 });
   return (weight) => {
     const scale = scaleOf(weight, 63, 1, 0);
     const scaled = graph.apply("Div", [graph.apply("Transpose", [weight]), scale]);
     const weightBytes = graph.apply("Cast", [graph.apply("Round", [scaled])], {
       to: DATA_TYPES.int8,
     });
-    const inputs = [bytes, weightBytes, one, scale, middle];
-    return graph.apply("Mul", [
-      graph.apply("com.microsoft.MatMulIntegerToFloat", inputs),
-      tokenScale,
-    ]);
+    const inputs = [bytes, weightBytes, tokenScale, scale, middle];
+    return graph.apply("com.microsoft.MatMulIntegerToFloat", inputs);
   };
 };
 
-function locate(tensors: ReadonlyMap<string, TensorLocation>, name: string): TensorLocation {
-  const oldName = name.replace("Norm.weight", "Norm.gamma").replace("Norm.bias", "Norm.beta");
-  const location = [name, oldName]
-    .flatMap((spelling) => [tensors.get(spelling), tensors.get(`bert.${spelling}`)])
-    .find((found) => found !== undefined);
-  if (location?.dtype === "F32") return location;
-  throw new InputError(`the encoder's ${WEIGHTS_FILE} has no 32-bit float tensor ${name}`);
-}
-
-/** Inputs: `pieces` and `positions` [1, total], `lengths` [SLOTS]. Outputs: `layer1` and up. */
+/**
+ * Inputs: `pieces`, `positions` and `types` [1, total], and `lengths` [SLOTS]. Outputs: `layer1`
+ * and up.
+ */
 export function bertGraph(
   config: BertConfig,
   tensors: ReadonlyMap<string, TensorLocation>,
@@ -125,14 +98,16 @@ export function bertGraph(
       weight(`embeddings.${table}_embeddings.weight`),
       graph.input(input, DATA_TYPES.int64),
     ]);
-  // All text is segment A (the paper's footnote 3), whose embedding is the table's first row.
+  // Segment A's embedding, the table's first row, is the sum's bias. Segment B adds its difference.
   const segmentA = graph.external(WEIGHTS_FILE, {
     ...locate(tensors, "embeddings.token_type_embeddings.weight"),
     shape: [config.hidden_size],
     length: config.hidden_size * 4,
   });
   const [words, positions] = [lookUp("word", "pieces"), lookUp("position", "positions")];
-  let states = addAndNormalise(words, positions, "embeddings", segmentA);
+  const shifts = graph.apply("Sub", [lookUp("token_type", "types"), segmentA]);
+  const places = graph.apply("Add", [positions, shifts]);
+  let states = addAndNormalise(words, places, "embeddings", segmentA);
 
   for (const block of range(0, depth)) {
     const name = `encoder.layer.${block}`;

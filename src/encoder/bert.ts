@@ -1,6 +1,5 @@
 /** Runs BERT with ONNX Runtime. */
 import { copyFile, link, mkdir, realpath, rm, symlink, writeFile } from "node:fs/promises";
-import { createRequire } from "node:module";
 import { join } from "node:path";
 import type { InferenceSession } from "onnxruntime-common";
 import { range, sum } from "../support/collections.js";
@@ -9,15 +8,23 @@ import { cachePath } from "../support/paths.js";
 import { readTensorTable } from "../support/safetensors.js";
 import { threadCount } from "../support/threads.js";
 import { bertGraph, SLOTS } from "./bert-graph.js";
+import { firstPosition, WEIGHTS_FILE } from "./checkpoint.js";
 import type { Encoder } from "./encoder.js";
-import { WEIGHTS_FILE } from "./model-files.js";
+import { onnxRuntime } from "./onnx-runtime.js";
+import { openXenova } from "./xenova.js";
 
-/** One sequence's states: for each layer from the first, [pieces, width]. */
+/** One sequence's states, [pieces, width], for each layer from the first that the model gives. */
 export type LayerStates = Float32Array[];
 
 export interface Bert {
-  /** Encodes sequences of piece ids, none longer than the model allows. */
-  run(sequences: readonly (readonly number[])[]): Promise<LayerStates[]>;
+  /**
+   * Encodes sequences of piece ids, none longer than the model allows. `secondFrom` gives the piece
+   * at which a sequence's segment B starts, if it has one.
+   */
+  run(
+    sequences: readonly (readonly number[])[],
+    secondFrom?: readonly (number | undefined)[],
+  ): Promise<LayerStates[]>;
   release(): Promise<void>;
 }
 
@@ -36,13 +43,8 @@ export function packByLength(lengths: readonly number[]): number[][] {
   return calls.map(({ members }) => members);
 }
 
-/** Loaded on first use. Version 1.17.0 ships no types, but re-exports those of its common part. */
-function runtime(): typeof import("onnxruntime-common") {
-  return createRequire(import.meta.url)("onnxruntime-node");
-}
-
 async function createSession(encoder: Encoder, depth: number): Promise<InferenceSession> {
-  const { InferenceSession } = runtime();
+  const { InferenceSession } = onnxRuntime();
   const weights = await realpath(join(encoder.folder, WEIGHTS_FILE));
   const options = { depth, precision: encoder.precision };
   const graph = bertGraph(encoder.config, await readTensorTable(weights), options);
@@ -67,20 +69,26 @@ async function createSession(encoder: Encoder, depth: number): Promise<Inference
 
 /** Loads the first `depth` blocks. */
 export async function openBert(encoder: Encoder, depth: number): Promise<Bert> {
-  const { Tensor } = runtime();
+  if (encoder.format === "onnx") return openXenova(encoder);
+  const { Tensor } = onnxRuntime();
   const session = await createSession(encoder, depth);
   const width = encoder.config.hidden_size;
 
-  const runPacked = async (sequences: readonly (readonly number[])[]): Promise<LayerStates[]> => {
+  const runPacked: Bert["run"] = async (sequences, secondFrom = []) => {
     // Attention cannot take an empty slot, so a spare one holds a single piece.
     const slots = range(0, SLOTS).map((slot) => sequences[slot] ?? [0]);
     const lengths = slots.map((slot) => slot.length);
     const integers = (values: number[], shape: number[]): InstanceType<typeof Tensor> =>
       new Tensor("int64", BigInt64Array.from(values, BigInt), shape);
-    const positions = lengths.flatMap((length) => range(0, length));
+    const first = firstPosition(encoder.config);
+    const positions = lengths.flatMap((length) => range(first, first + length));
+    const types = slots.flatMap((slot, index) =>
+      slot.map((_, at) => Number(at >= (secondFrom[index] ?? Infinity))),
+    );
     const outputs = await session.run({
       pieces: integers(slots.flat(), [1, positions.length]),
       positions: integers(positions, [1, positions.length]),
+      types: integers(types, [1, positions.length]),
       lengths: integers(lengths, [SLOTS]),
     });
     const layers = range(1, depth + 1).map((layer) => outputs[`layer${layer}`]!.data);
@@ -92,10 +100,13 @@ export async function openBert(encoder: Encoder, depth: number): Promise<Bert> {
   };
 
   return {
-    async run(sequences) {
+    async run(sequences, secondFrom = []) {
       const states: LayerStates[] = [];
       for (const call of packByLength(sequences.map((sequence) => sequence.length))) {
-        const results = await runPacked(call.map((index) => sequences[index]!));
+        const results = await runPacked(
+          call.map((index) => sequences[index]!),
+          call.map((index) => secondFrom[index]),
+        );
         call.forEach((index, slot) => (states[index] = results[slot]!));
       }
       return states;

@@ -2,7 +2,7 @@ import { join } from "node:path";
 import { unknownName } from "../support/errors.js";
 import { readJson } from "../support/files.js";
 import type { WorkOptions } from "../support/progress.js";
-import { type BertConfig, bertConfigSchema, type Precision, PRECISIONS } from "./bert-graph.js";
+import { type BertConfig, bertConfigSchema, type Precision, PRECISIONS } from "./checkpoint.js";
 import { defaultEncoder, findModelFiles, type ModelFiles } from "./model-files.js";
 import { loadWordPieces, type WordPieces } from "./word-pieces.js";
 

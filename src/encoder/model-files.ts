@@ -9,11 +9,19 @@ import { readJson, writeJson } from "../support/files.js";
 import { sha256, sha256OfFile, sha256OfValue } from "../support/hash.js";
 import { cachePath } from "../support/paths.js";
 import type { WorkOptions } from "../support/progress.js";
+import { WEIGHTS_FILE } from "./checkpoint.js";
 
 export const DEFAULT_ENCODER = "google-bert/bert-base-multilingual-cased";
 
-export const WEIGHTS_FILE = "model.safetensors";
-const FILES = ["config.json", "tokenizer.json", WEIGHTS_FILE];
+const ONNX_FILE = "onnx/model.onnx";
+
+/** The parts of an encoder. For each, the sets of files that can serve, the usual one first. */
+const PARTS: readonly (readonly (readonly string[])[])[] = [
+  [["config.json"]],
+  [["tokenizer.json"], ["vocab.txt", "tokenizer_config.json"]],
+  [[WEIGHTS_FILE], [ONNX_FILE]],
+];
+const FILES = PARTS.flatMap((choices) => choices[0]!);
 
 /** The weights on `main` with which the committed results were made. */
 const KNOWN_WEIGHTS = new Map([
@@ -26,6 +34,8 @@ export interface ModelFiles {
   readonly folder: string;
   /** Covers the weights, the configuration and the tokenizer. */
   readonly checksum: string;
+  /** Safetensors run in our own graph, with every layer; an ONNX export gives only its last. */
+  readonly format: "safetensors" | "onnx";
 }
 
 /** The encoder to use where none is named: `PRODROP_ENCODER`, or multilingual BERT. */
@@ -37,9 +47,16 @@ function hubFolder(name: string): string {
   return cachePath("models", name.replace("/", "--"));
 }
 
+function presentChoice(
+  folder: string,
+  choices: readonly (readonly string[])[],
+): readonly string[] | undefined {
+  return choices.find((files) => files.every((file) => existsSync(join(folder, file))));
+}
+
 export function isPresent(nameOrFolder: string): boolean {
   const folder = existsSync(nameOrFolder) ? nameOrFolder : hubFolder(nameOrFolder);
-  return FILES.every((file) => existsSync(join(folder, file)));
+  return PARTS.every((choices) => presentChoice(folder, choices));
 }
 
 /** Hashing 700 MB takes a second or more, so the hash is kept until the file changes. */
@@ -53,26 +70,41 @@ async function rememberedHash(path: string): Promise<string> {
   return hash;
 }
 
-async function downloadFile(name: string, file: string, work: WorkOptions): Promise<void> {
+function downloadFile(name: string, file: string, work: WorkOptions): Promise<void> {
   const { HF_ENDPOINT, HF_TOKEN, HF_HUB_DOWNLOAD_TIMEOUT } = process.env;
   const endpoint = (HF_ENDPOINT || "https://huggingface.co").replace(/\/+$/, "");
-  try {
-    await download(`${endpoint}/${name}/resolve/main/${file}`, join(hubFolder(name), file), {
-      ...work,
-      headers: HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN}` } : {},
-      timeoutSeconds: Number(HF_HUB_DOWNLOAD_TIMEOUT) || undefined,
-      sha256: file === WEIGHTS_FILE ? KNOWN_WEIGHTS.get(name) : undefined,
-    });
-  } catch (error) {
-    if (!(error instanceof DownloadError)) throw error;
-    const advice = [401, 403, 404].includes(error.status ?? 0)
-      ? "Check the name, and set HF_TOKEN if the model is private."
-      : "Try again with a network connection, or set HF_ENDPOINT to a mirror.";
-    throw new InputError(
-      `${error.message}. ${advice} You can also put ${FILES.join(", ")} in a folder and set ` +
-        "PRODROP_ENCODER to it.",
-    );
+  return download(`${endpoint}/${name}/resolve/main/${file}`, join(hubFolder(name), file), {
+    ...work,
+    headers: HF_TOKEN ? { authorization: `Bearer ${HF_TOKEN}` } : {},
+    timeoutSeconds: Number(HF_HUB_DOWNLOAD_TIMEOUT) || undefined,
+    sha256: file === WEIGHTS_FILE ? KNOWN_WEIGHTS.get(name) : undefined,
+  });
+}
+
+/** Fetches the first choice that the Hub has. A failure is reported for the usual one. */
+async function downloadPart(
+  name: string,
+  choices: readonly (readonly string[])[],
+  work: WorkOptions,
+): Promise<readonly string[]> {
+  let failure: DownloadError | undefined;
+  for (const files of choices) {
+    try {
+      for (const file of files) await downloadFile(name, file, work);
+      return files;
+    } catch (error) {
+      if (!(error instanceof DownloadError)) throw error;
+      if (!failure || error.status !== 404) failure = error;
+      if (error.status !== 404) break;
+    }
   }
+  const advice = [401, 403, 404].includes(failure!.status ?? 0)
+    ? "Check the name, and set HF_TOKEN if the model is private."
+    : "Try again with a network connection, or set HF_ENDPOINT to a mirror.";
+  throw new InputError(
+    `${failure!.message}. ${advice} You can also put ${FILES.join(", ")} in a folder and set ` +
+      "PRODROP_ENCODER to it.",
+  );
 }
 
 export async function findModelFiles(
@@ -84,18 +116,20 @@ export async function findModelFiles(
     throw new InputError(`invalid encoder: ${nameOrFolder} is neither a folder nor a Hub name`);
   }
   const folder = isFolder ? resolve(nameOrFolder) : hubFolder(nameOrFolder);
-  const hashes: string[] = [];
-  for (const file of FILES) {
-    if (!existsSync(join(folder, file))) {
-      if (isFolder) throw new InputError(`${nameOrFolder}: an encoder's folder must hold ${file}`);
-      await downloadFile(nameOrFolder, file, work);
+  const files: string[] = [];
+  for (const choices of PARTS) {
+    const present = presentChoice(folder, choices);
+    if (!present && isFolder) {
+      throw new InputError(`${nameOrFolder}: an encoder's folder must hold ${choices[0]![0]}`);
     }
-    hashes.push(await rememberedHash(join(folder, file)));
+    files.push(...(present ?? (await downloadPart(nameOrFolder, choices, work))));
   }
+  const hashes = await Promise.all(files.map((file) => rememberedHash(join(folder, file))));
   const expected = isFolder ? undefined : KNOWN_WEIGHTS.get(nameOrFolder);
   if (expected && !hashes.includes(expected)) {
     throw new InputError(`${join(folder, WEIGHTS_FILE)} is damaged. Delete it to fetch it again.`);
   }
   const name = isFolder ? basename(folder) : nameOrFolder;
-  return { name, folder, checksum: sha256OfValue(hashes) };
+  const format = files.includes(ONNX_FILE) ? "onnx" : "safetensors";
+  return { name, folder, checksum: sha256OfValue(hashes), format };
 }

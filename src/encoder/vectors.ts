@@ -1,11 +1,11 @@
 /** Each zero's and candidate's vectors. They stay on disk and are read a batch at a time. */
 import type { Document, Zero } from "../document/model.js";
 import type { WorkOptions } from "../support/progress.js";
-import { type CacheEntry, cacheEntry, fillCache } from "./embed.js";
+import { type CacheEntry, cacheEntry, readLayers } from "./cache-entry.js";
+import { fillCache } from "./embed.js";
 import type { Encoder } from "./encoder.js";
 import { decodeHalves } from "./half.js";
-import { VectorReader } from "./vector-file.js";
-import { planDocument, type Query } from "./windows.js";
+import { planDocument, type Query, type WindowStyle } from "./windows.js";
 
 /** Where a vector goes: `values[offset]` for the first layer read, `layerStride` on for the next. */
 export interface Destination {
@@ -14,10 +14,8 @@ export interface Destination {
   readonly layerStride: number;
 }
 
-export interface VectorOptions extends WorkOptions {
+export interface VectorOptions extends WorkOptions, Omit<WindowStyle, "wordPieces"> {
   readonly layers: readonly number[];
-  /** Whether zeros stay in the text as `*`. It must be off wherever zeros are to be found. */
-  readonly marker: boolean;
 }
 
 export class Vectors {
@@ -42,15 +40,15 @@ export class Vectors {
     queries: ReadonlyMap<Document, readonly Query[]>,
     options: VectorOptions,
   ): Promise<Vectors> {
-    const { layers, marker } = options;
+    const { layers } = options;
     const places = new Map<Zero, { entry: CacheEntry; rows: readonly number[] }>();
     const entries = [...queries].map(([document, asked]) => {
-      const plan = planDocument(document, asked, { wordPieces: encoder.wordPieces, marker });
-      const entry = cacheEntry(encoder, plan);
+      const plan = planDocument(document, asked, { ...options, wordPieces: encoder.wordPieces });
+      const entry = cacheEntry(encoder, plan.windows, layers, "stacked");
       asked.forEach(({ zero }, index) => places.set(zero, { entry, rows: plan.rows[index]! }));
       return entry;
     });
-    await fillCache(encoder, entries, layers, options);
+    await fillCache(encoder, entries, options);
     return new Vectors(encoder.config.hidden_size, layers, places);
   }
 
@@ -66,14 +64,11 @@ export class Vectors {
     if (this.#halves.length < size) this.#halves = new Uint16Array(size);
     const halves = this.#halves.subarray(0, size);
     const destinations = rows.map((_, vector) => destinationOf(vector));
-    VectorReader.use(entry, (reader) => {
-      this.layers.forEach((layer, index) => {
-        reader.read(layer, first, halves);
-        destinations.forEach(({ values, offset, layerStride }, vector) => {
-          const start = (rows[vector]! - first) * width;
-          decodeHalves(halves.subarray(start, start + width), values, offset + index * layerStride);
-        });
-      });
-    });
+    readLayers(entry, first, halves, (layer) =>
+      destinations.forEach(({ values, offset, layerStride }, vector) => {
+        const start = (rows[vector]! - first) * width;
+        decodeHalves(halves.subarray(start, start + width), values, offset + layer * layerStride);
+      }),
+    );
   }
 }

@@ -20,6 +20,16 @@ export interface Window {
   readonly pieces: readonly number[];
   /** Each distinct range to average. A range becomes one row of the document's vectors. */
   readonly ranges: readonly PieceRange[];
+  /** The piece at which segment B starts. Absent where all is segment A. */
+  readonly secondFrom?: number;
+}
+
+export interface WindowStyle {
+  readonly wordPieces: WordPieces;
+  /** Whether every zero of a window, anaphoric or not, stays in the text as `*`. */
+  readonly marker: boolean;
+  /** With 2, the earlier sentences are one segment, and the zero's is segment B (footnote 3). */
+  readonly segments?: 1 | 2;
 }
 
 export interface DocumentPlan {
@@ -41,7 +51,7 @@ function layOut(
   document: Document,
   sentences: readonly number[],
   gaps: ReadonlyMap<string, readonly Zero[]>,
-  wordPieces: WordPieces,
+  { wordPieces, segments = 1 }: WindowStyle,
 ): Layout {
   const pieces = [wordPieces.start];
   const append = (ids: readonly number[]): PieceRange => [pieces.length, pieces.push(...ids)];
@@ -52,6 +62,7 @@ function layOut(
     for (const position of range(0, tokens.length + 1)) {
       gaps.get(`${sentence} ${position}`)?.forEach(() => append(wordPieces.idsOf(GAP_MARKER)));
       const token = tokens[position];
+      if (!token && segments === 2 && sentence < sentences.at(-1)! - 1) continue;
       const text = token && tokenText(token);
       const word = text && document.language === "ar" ? normaliseArabic(text) : text;
       ranges.push(append(word === undefined ? [wordPieces.separator] : wordPieces.idsOf(word)));
@@ -73,12 +84,12 @@ function rangesOf({ zero, spans }: Query, { words }: Layout): PieceRange[] {
   ];
 }
 
-/** With `marker`, every zero of a window, anaphoric or not, stays in the text as `*`. */
 export function planDocument(
   document: Document,
   queries: readonly Query[],
-  { wordPieces, marker }: { wordPieces: WordPieces; marker: boolean },
+  style: WindowStyle,
 ): DocumentPlan {
+  const { marker, segments } = style;
   const gaps = groupBy(marker ? document.zeros : [], (zero) => `${zero.sentence} ${zero.position}`);
   const sameWindow = groupBy(queries, (query) => `${query.firstSentence} ${query.zero.sentence}`);
   const windows: Window[] = [];
@@ -86,7 +97,7 @@ export function planDocument(
   let rowCount = 0;
   for (const group of sameWindow.values()) {
     const sentences = range(group[0]!.firstSentence, group[0]!.zero.sentence + 1);
-    const layout = layOut(document, sentences, gaps, wordPieces);
+    const layout = layOut(document, sentences, gaps, style);
     const ranges: PieceRange[] = [];
     const known = new Map<string, number>();
     const rowOf = (wanted: PieceRange): number => {
@@ -95,7 +106,9 @@ export function planDocument(
       return known.get(key)!;
     };
     for (const query of group) rows.set(query, rangesOf(query, layout).map(rowOf));
-    windows.push({ pieces: layout.pieces, ranges });
+    const secondFrom = layout.words.get(sentences.at(-1)!)![0]![1];
+    const hasTwo = segments === 2 && sentences.length > 1;
+    windows.push({ pieces: layout.pieces, ranges, ...(hasTwo && { secondFrom }) });
     rowCount += ranges.length;
   }
   return { windows, rows: queries.map((query) => rows.get(query)!), rowCount };

@@ -1,3 +1,4 @@
+import { existsSync } from "node:fs";
 import { readFile } from "node:fs/promises";
 import { join } from "node:path";
 import { errorAt, messageOf } from "../support/errors.js";
@@ -13,35 +14,62 @@ export interface WordPieces {
 /** The reference tokenizer makes each of these a word; the JavaScript one stops at U+FFFF. */
 const RARE_IDEOGRAPH = /[\u{20000}-\u{2a6df}\u{2a700}-\u{2ceaf}\u{2f800}-\u{2fa1f}]/gu;
 
+/** What `tokenizer.json` would say, for an older checkpoint that has only its vocabulary. */
+async function definitionFromVocabulary(folder: string): Promise<object> {
+  const pieces = (await readFile(join(folder, "vocab.txt"), "utf8")).split(/\r?\n/);
+  const settings = JSON.parse(await readFile(join(folder, "tokenizer_config.json"), "utf8"));
+  const { do_lower_case: lowercase = true, strip_accents = null } = settings;
+  const normalizer = { clean_text: true, handle_chinese_chars: true, lowercase, strip_accents };
+  return {
+    normalizer: { type: "BertNormalizer", ...normalizer },
+    pre_tokenizer: { type: "BertPreTokenizer" },
+    post_processor: null,
+    decoder: { type: "WordPiece", prefix: "##" },
+    model: {
+      type: "WordPiece",
+      unk_token: "[UNK]",
+      continuing_subword_prefix: "##",
+      vocab: Object.fromEntries(pieces.map((piece, id) => [piece, id])),
+    },
+  };
+}
+
 export async function loadWordPieces(folder: string): Promise<WordPieces> {
   const { Tokenizer } = await import("@huggingface/tokenizers");
   const path = join(folder, "tokenizer.json");
   let tokenizer: InstanceType<typeof Tokenizer>;
   try {
+    const definition = existsSync(path)
+      ? JSON.parse(await readFile(path, "utf8"))
+      : await definitionFromVocabulary(folder);
     // Without added tokens, a "[SEP]" in the user's text stays text.
-    const definition = { ...JSON.parse(await readFile(path, "utf8")), added_tokens: [] };
-    tokenizer = new Tokenizer(definition, {});
+    tokenizer = new Tokenizer({ ...definition, added_tokens: [] }, {});
   } catch (error) {
     throw errorAt(path, undefined, `not a tokenizer: ${messageOf(error)}`);
   }
-  const special = (piece: string): number => {
-    const id = tokenizer.token_to_id(piece);
+  // BERT's name for a special piece, or else XLM-R's.
+  const special = (piece: string, other: string): number => {
+    const id = tokenizer.token_to_id(piece) ?? tokenizer.token_to_id(other);
     if (id === undefined) throw errorAt(path, undefined, `the vocabulary has no ${piece}`);
     return id;
   };
-  const unknown = special("[UNK]");
+  const [start, separator] = [special("[CLS]", "<s>"), special("[SEP]", "</s>")];
+  const unknown = special("[UNK]", "<unk>");
+  const splitsIdeographs = tokenizer.token_to_id("[UNK]") !== undefined;
   const known = new Map<string, readonly number[]>();
   return {
     idsOf(word) {
       if (!known.has(word)) {
-        const spaced = word.replace(RARE_IDEOGRAPH, " $& ");
+        const spaced = splitsIdeographs ? word.replace(RARE_IDEOGRAPH, " $& ") : word;
         const { ids } = tokenizer.encode(spaced, { add_special_tokens: false });
-        known.set(word, ids.length > 0 ? ids : [unknown]);
+        // XLM-R's vocabulary would find its own "</s>" in the text even so.
+        const plain = ids.map((id: number) => (id === start || id === separator ? unknown : id));
+        known.set(word, plain.length > 0 ? plain : [unknown]);
       }
       return known.get(word)!;
     },
     spell: (id) => tokenizer.id_to_token(id) ?? "[UNK]",
-    start: special("[CLS]"),
-    separator: special("[SEP]"),
+    start,
+    separator,
   };
 }

@@ -2,7 +2,7 @@ import { type Corpus, documentsOf } from "../corpora/corpus.js";
 import { isAnaphoric } from "../document/coreference.js";
 import type { Document } from "../document/model.js";
 import { loadEncoder } from "../encoder/encoder.js";
-import { layersOf } from "../encoder/layers.js";
+import { encoderLayers } from "../encoder/layers.js";
 import type { RunIdentity } from "../records/provenance.js";
 import type { Resolver, ResolverContext } from "../resolvers/resolver.js";
 import { chooseResolver, type SystemChoice } from "../resolvers/systems.js";
@@ -31,7 +31,7 @@ export async function planRun(corpus: Corpus, options: SystemOptions): Promise<P
   const resolver = chooseResolver(options);
   const { layers = null } = resolver;
   const encoder = layers === null ? undefined : await loadEncoder(options);
-  if (encoder) layersOf(layers!, encoder.config.num_hidden_layers);
+  if (encoder) encoderLayers(encoder, layers!);
   const config = {
     system: resolver.name,
     systemVersion: resolver.version,

@@ -65,8 +65,7 @@ export async function sweepLayers(corpus: Corpus, options: SweepOptions = {}): P
   const { system = "paper-compact", seeds = [1], shard, out, force } = options;
   const { baselines = ["nearest-np", "nearest-subject"] } = options;
   const share = shareOf(shard);
-  const layers =
-    options.layers ?? allLayerSettings((await loadEncoder(options)).config.num_hidden_layers);
+  const layers = options.layers ?? allLayerSettings(await loadEncoder(options));
   // Seed by seed, so that a sweep cut short already has a whole curve.
   const cells = [...new Set(seeds)].flatMap((seed) =>
     [...new Set(layers.map(String))].map((layer) => ({ ...options, system, layers: layer, seed })),

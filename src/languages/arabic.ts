@@ -10,3 +10,8 @@ const ALEF = "\u0627";
 export function normaliseArabic(text: string): string {
   return text.replace(DIACRITICS_AND_BACKTICKS, "").replace(ALEF_VARIANTS, ALEF);
 }
+
+/** Without diacritics and the stretching tatweel. Text of any other script stays as it is. */
+export function withoutArabicMarks(text: string): string {
+  return text.replace(/[\u0617-\u061A\u064B-\u0652\u0670\u0640]/g, "");
+}

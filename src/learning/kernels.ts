@@ -25,6 +25,8 @@ export interface Kernels {
   multiply(a: Matrix, b: Matrix, transposed?: "a" | "b"): Matrix;
   /** `gradient` where `output` is positive, else 0: the way back through a ReLU. */
   reluGradient(gradient: Matrix, output: Matrix): Matrix;
+  /** A matrix of `count` rows, each the sum of the rows of `values` that `targets` sends there. */
+  sumRows(values: Matrix, targets: Int32Array, count: number): Matrix;
   parameter(initial: Matrix): Parameter;
 }
 
@@ -52,6 +54,16 @@ export function portableKernels(tf: typeof tfjs): Kernels {
     multiply: (a, b, transposed) =>
       tf.matMul(transposed === "a" ? a.transpose() : a, transposed === "b" ? b.transpose() : b),
     reluGradient: (gradient, output) => gradient.mul(output.step(0)),
+    sumRows(matrix, targets, count) {
+      const [values, width] = [matrix.dataSync(), matrix.shape[1]];
+      const sums = new Float32Array(count * width);
+      targets.forEach((target, row) => {
+        for (let unit = 0; unit < width; unit++) {
+          sums[target * width + unit]! += values[row * width + unit]!;
+        }
+      });
+      return tf.tensor2d(sums, [count, width]);
+    },
     parameter: (initial) => portableParameter(tf, initial),
   };
 }

@@ -65,6 +65,12 @@ export function nativeKernels(tf: typeof tfjs): Kernels {
     },
     reluGradient: (gradient, output) =>
       backend.executeSingleOutput("ReluGrad", [T], [gradient, output]),
+    sumRows(values, targets, count) {
+      const Tindices = attribute("Tindices", "TYPE", backend.binding.TF_INT32);
+      const types = [T, Tindices, { ...Tindices, name: "Tnumsegments" }];
+      const inputs = [values, tf.tensor1d(targets, "int32"), tf.scalar(count, "int32")];
+      return backend.executeSingleOutput("UnsortedSegmentSum", types, inputs);
+    },
     parameter,
   };
 }

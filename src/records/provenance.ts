@@ -14,7 +14,7 @@ export function runId({ config, corpus, encoder }: RunIdentity): string {
   const hash = sha256OfValue([config, corpus.checksum, encoder?.checksum ?? null]);
   const parts = [
     safeName(config.system),
-    config.layers === null ? [] : `layer-${config.layers}`,
+    config.layers === null ? [] : safeName(`layer-${config.layers}`),
     config.seed === null ? [] : `seed-${config.seed}`,
     hash.slice(0, 12),
   ];

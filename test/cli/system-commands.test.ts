@@ -32,7 +32,10 @@ test("bad input exits with one line and no stack", () => {
   const args = ["train", "sample", "--system", "paper", "--layers", "13", "--out", scratch()];
   const { status, stdout, stderr } = prodrop(args);
   assert.equal([status, stdout], [1, ""]);
-  assert.is(stderr, "error: invalid layer: 13. Use 1 to 4, last4 or all.\n");
+  assert.is(
+    stderr,
+    "error: invalid layer: 13. Use 1 to 4, last4, all, or rising layers joined by +.\n",
+  );
 });
 
 test("doctor shows the cache, and prunes only what is named or abandoned", () => {

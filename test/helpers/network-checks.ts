@@ -3,7 +3,8 @@ import * as assert from "uvu/assert";
 import { loadTensorFlow } from "../../src/learning/tensorflow.js";
 import { forward, initialWeights } from "../../src/resolvers/paper/network.js";
 import { PAPER_SYSTEMS } from "../../src/resolvers/paper/options.js";
-import { toMatrix, Trainer } from "../../src/resolvers/paper/trainer.js";
+import { toWeights } from "../../src/learning/parameters.js";
+import { Trainer } from "../../src/resolvers/paper/trainer.js";
 import { Random } from "../../src/support/random.js";
 
 const [WIDTH, SIZES, UNITS] = [6, [3, 1, 4], [9, 7, 5]];
@@ -57,7 +58,7 @@ export function checkNetwork(test, backend) {
       const { tf } = tensorFlow;
       const { arrays, batch, upstream } = setUp(layers);
       const names = [...arrays.keys()];
-      const matrices = names.map((name) => toMatrix(tensorFlow, arrays.get(name)));
+      const matrices = Object.values(toWeights(tensorFlow, arrays));
       const named = (list) => Object.fromEntries(names.map((name, at) => [name, list[at]]));
       const plain = (...list) => plainScores(tf, named(list), batch, layers);
       const pass = forward(tensorFlow, named(matrices), batch, OPTIONS);
@@ -74,9 +75,7 @@ export function checkNetwork(test, backend) {
     const tensorFlow = await loadTensorFlow();
     const { arrays, batch } = setUp(1);
     const pass = (random) => {
-      const weights = Object.fromEntries(
-        [...arrays].map(([name, it]) => [name, toMatrix(tensorFlow, it)]),
-      );
+      const weights = toWeights(tensorFlow, arrays);
       return forward(tensorFlow, weights, batch, { ...OPTIONS, score: "linear" }, random);
     };
     const total = () => pass(new Random(5)).scores.sum().dataSync()[0];

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import type { Document } from "../../document/model.js";
 import type { Vectors } from "../../encoder/vectors.js";
+import { toWeights, type Weights } from "../../learning/parameters.js";
 import type { TensorFlow } from "../../learning/tensorflow.js";
 import { chunks } from "../../support/collections.js";
 import { errorAt } from "../../support/errors.js";
@@ -10,9 +11,9 @@ import { type NamedArray, readTensors, writeTensors } from "../../support/safete
 import { softmax } from "../../support/softmax.js";
 import type { Answer, Model, Problem } from "../resolver.js";
 import { batchOf, type DistanceRange } from "./inputs.js";
-import { forward, type Weights } from "./network.js";
+import { forward } from "./network.js";
 import type { PaperOptions } from "./options.js";
-import { scoresByZero, toMatrix } from "./trainer.js";
+import { scoresByZero } from "./trainer.js";
 
 const ZEROS_PER_SCORING_BATCH = 32;
 const WEIGHTS_FILE = "weights.safetensors";
@@ -64,11 +65,7 @@ export function modelOf(
     async resolve(problems, work) {
       const documents = problems.map((problem) => problem.document);
       const vectors = await setup.vectorsOf(documents, work);
-      const matrices = [...arrays].map(([name, array]) => [
-        name,
-        toMatrix(setup.tensorFlow, array),
-      ]);
-      const weights: Weights = Object.fromEntries(matrices);
+      const weights = toWeights(setup.tensorFlow, arrays);
       return answer(setup, { weights, distances }, problems, vectors, work);
     },
     save(folder) {

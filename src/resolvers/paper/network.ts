@@ -7,6 +7,7 @@
  */
 import { dropoutMask, glorot } from "../../learning/initialisers.js";
 import type { Matrix } from "../../learning/kernels.js";
+import type { Weights } from "../../learning/parameters.js";
 import type { TensorFlow } from "../../learning/tensorflow.js";
 import { range, sum } from "../../support/collections.js";
 import type { Random } from "../../support/random.js";
@@ -15,18 +16,16 @@ import { type Batch, POSITIONAL_FEATURES } from "./inputs.js";
 import type { PaperOptions } from "./options.js";
 
 /**
- * `W1` to `W4` and `b1` to `b4` as in the paper, except that `W1zero` holds the rows of W1 that
- * read the zero. `mix` has one logit for each BERT layer, where there are several.
- */
-export type Weights = Readonly<Record<string, Matrix>>;
-
-/**
  * Where equation 15's ReLU starts. From 0 it dies within an epoch: most candidates are wrong, so
  * whichever scores are above 0 get pushed below it, where no gradient brings them back. A softmax
  * ignores a common offset, so this changes nothing else.
  */
 const RELU_SCORE_BIAS = 10;
 
+/**
+ * `W1` to `W4` and `b1` to `b4` as in the paper, except that `W1zero` holds the rows of W1 that
+ * read the zero. `mix` has one logit for each BERT layer, where there are several.
+ */
 export function initialWeights(
   { width, layers }: { width: number; layers: number },
   { units, score }: Pick<PaperOptions, "units" | "score">,

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { PRECISIONS } from "../../encoder/bert-graph.js";
+import { PRECISIONS } from "../../encoder/checkpoint.js";
 
 export const paperOptionsSchema = z.object({
   /** The hidden layers' sizes. */

@@ -1,16 +1,13 @@
-import type { Matrix, Parameter } from "../../learning/kernels.js";
+import type { Matrix } from "../../learning/kernels.js";
+import { Parameters, type Weights } from "../../learning/parameters.js";
 import type { TensorFlow } from "../../learning/tensorflow.js";
 import { sum } from "../../support/collections.js";
 import type { Random } from "../../support/random.js";
 import type { NamedArray } from "../../support/safetensors.js";
 import type { Batch } from "./inputs.js";
 import { zeroLoss } from "./loss.js";
-import { forward, type Weights } from "./network.js";
+import { forward } from "./network.js";
 import type { PaperOptions } from "./options.js";
-
-export function toMatrix({ tf }: TensorFlow, { shape, values }: NamedArray): Matrix {
-  return tf.tensor2d(values, shape as [number, number]);
-}
 
 /** A batch's scores, one list for each zero. */
 export function scoresByZero(scores: Matrix, { sizes }: Batch): number[][] {
@@ -23,8 +20,7 @@ export class Trainer {
   readonly #tensorFlow: TensorFlow;
   readonly #options: PaperOptions;
   readonly #random: Random;
-  readonly #parameters = new Map<string, Parameter>();
-  #steps = 0;
+  readonly #parameters: Parameters;
 
   constructor(
     tensorFlow: TensorFlow,
@@ -35,16 +31,12 @@ export class Trainer {
     this.#tensorFlow = tensorFlow;
     this.#options = options;
     this.#random = random;
-    for (const [name, array] of initial) {
-      const matrix = toMatrix(tensorFlow, array);
-      this.#parameters.set(name, tensorFlow.kernels.parameter(matrix));
-      matrix.dispose();
-    }
+    this.#parameters = new Parameters(tensorFlow, initial);
   }
 
   /** The current weights, as tensors for the caller to dispose of. */
   weights(): Weights {
-    return Object.fromEntries([...this.#parameters].map(([name, value]) => [name, value.read()]));
+    return this.#parameters.read();
   }
 
   /** One Adam step on the batch's mean loss. Returns the summed loss. */
@@ -60,23 +52,15 @@ export class Trainer {
       const gradient = losses.flatMap((each) => each.gradient.map((value) => value / gold.length));
       return pass.backward(tf.tensor2d(gradient, pass.scores.shape));
     });
-    const step = { rate: this.#options.learningRate, number: ++this.#steps };
-    for (const [name, parameter] of this.#parameters) parameter.update(gradients[name]!, step);
-    tf.dispose(gradients);
+    this.#parameters.update(gradients, this.#options.learningRate);
     return loss;
   }
 
   snapshot(): Map<string, NamedArray> {
-    const weights = this.weights();
-    const arrays = Object.entries(weights).map(([name, matrix]): [string, NamedArray] => [
-      name,
-      { shape: matrix.shape, values: Float32Array.from(matrix.dataSync()) },
-    ]);
-    this.#tensorFlow.tf.dispose(weights);
-    return new Map(arrays);
+    return this.#parameters.snapshot();
   }
 
   dispose(): void {
-    for (const parameter of this.#parameters.values()) parameter.dispose();
+    this.#parameters.dispose();
   }
 }
