@@ -20,6 +20,7 @@ import { listFiles } from "./files.js";
 import { joinLabels } from "./labels.js";
 import { checksumOfPath } from "./read-path.js";
 import { cachedArchive, checkContent, localArchive, mirroredArchive, notHere } from "./storage.js";
+import { describeWritten, WRITTEN_FOLDER } from "./written.js";
 
 export interface CorpusListing extends CorpusDescription {
   /** Whether the cache or the mirror holds it. */
@@ -40,11 +41,13 @@ export interface FetchedCorpus {
 type Fetched = readonly [path: string, content: Uint8Array | string];
 
 export function listCorpora(): CorpusListing[] {
-  return CATALOG.map(({ name, language, description, licence, credit, bytes, sources }) => {
+  const known = CATALOG.map(({ name, language, description, licence, credit, bytes, sources }) => {
     const path = localArchive(name) ?? null;
     const state = { present: path !== null, path, downloadable: sources.length > 0 };
     return { name, language, description, licence, credit, bytes, ...state };
   });
+  const shipped = { present: true, path: WRITTEN_FOLDER, downloadable: false };
+  return [...known, { ...describeWritten(), ...shipped }];
 }
 
 async function fetchSource(

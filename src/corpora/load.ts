@@ -1,33 +1,53 @@
 import { existsSync } from "node:fs";
 import { InputError, unknownName } from "../support/errors.js";
+import { warn } from "../support/progress.js";
 import { CATALOG, knownByName } from "./catalog.js";
 import { type Corpus, documentsOf, splitOf } from "./corpus.js";
+import { joinCorpora } from "./join.js";
 import { type LoadOptions, readPath } from "./read-path.js";
 import { loadSample, SAMPLE_NAMES } from "./sample.js";
 import { checkContent, localArchive, notHere } from "./storage.js";
+import { loadWritten, WRITTEN } from "./written.js";
 
 export type { LoadOptions };
 
-async function sample(name: string, { split, language }: LoadOptions): Promise<Corpus> {
-  const corpus = await loadSample(name === "sample" && language ? `sample-${language}` : name);
+function narrowed(corpus: Corpus, split?: string): Corpus {
   if (split === undefined) return corpus;
   const documents = documentsOf(corpus, split);
   return { ...corpus, documents, splits: { [splitOf(split)]: documents } };
 }
 
+/** A part need not have the split that is asked for, so long as another has. */
+async function loadJoined(names: readonly string[], options: LoadOptions): Promise<Corpus> {
+  const parts: Corpus[] = [];
+  for (const name of names) {
+    const part = await loadCorpus(name, { ...options, split: undefined });
+    if (parts.some(({ checksum }) => checksum === part.checksum)) {
+      throw new InputError(`${names.join("+")} holds ${part.name} twice`);
+    }
+    parts.push(part);
+  }
+  const joined = joinCorpora(parts, (message) => warn(options, message));
+  return narrowed(joined, options.split);
+}
+
 /**
  * Loads a corpus by its name, or from a file, a folder or an archive in any format that prodrop
- * reads. A name comes before a path, so write `./sample` for a folder of that name. It never
- * downloads: `getCorpus` does.
+ * reads. A name comes before a path, so write `./sample` for a folder of that name. `A+B` joins
+ * corpora, unless it is a path itself. It never downloads: `getCorpus` does.
  */
 export async function loadCorpus(nameOrPath: string, options: LoadOptions = {}): Promise<Corpus> {
-  const { language } = options;
+  const { language, split } = options;
   if (language !== undefined && !/^[a-z]{2,3}$/.test(language)) {
     throw new InputError(
       `invalid language: ${language}. Give a code such as zh, ar, pl, es or ja.`,
     );
   }
-  if (SAMPLE_NAMES.includes(nameOrPath)) return sample(nameOrPath, options);
+  if (SAMPLE_NAMES.includes(nameOrPath)) {
+    const name = nameOrPath === "sample" && language ? `sample-${language}` : nameOrPath;
+    return narrowed(await loadSample(name), split);
+  }
+  if (nameOrPath === WRITTEN) return narrowed(await loadWritten(language), split);
   const known = knownByName(nameOrPath);
   const archive = known && localArchive(known.name);
   if (known && archive) {
@@ -40,8 +60,10 @@ export async function loadCorpus(nameOrPath: string, options: LoadOptions = {}):
   }
   if (existsSync(nameOrPath)) return readPath(nameOrPath, options);
   if (known) throw notHere(known);
+  const parts = nameOrPath.split("+");
+  if (parts.length > 1 && parts.every(Boolean)) return loadJoined(parts, options);
   if (/[./\\]/.test(nameOrPath)) throw new InputError(`${nameOrPath}: no such file or folder`);
-  const names = [...CATALOG.map(({ name }) => name), ...SAMPLE_NAMES];
+  const names = [...CATALOG.map(({ name }) => name), ...SAMPLE_NAMES, WRITTEN];
   throw unknownName("corpus, file or folder", nameOrPath, names);
 }
 

@@ -13,7 +13,7 @@ export const SAMPLE_NAMES: readonly string[] = [
   ...LANGUAGES.map((language) => `sample-${language}`),
 ];
 
-function corpusOf(name: string, entries: readonly NotatedDocument[]): Corpus {
+export function corpusOf(name: string, entries: readonly NotatedDocument[]): Corpus {
   const splits = SPLITS.map((split) => {
     const members = entries.filter((entry) => entry.split?.text === split);
     return [split, members.map(({ document }) => document)] as const;
