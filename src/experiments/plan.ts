@@ -28,7 +28,8 @@ export async function planRun(corpus: Corpus, options: SystemOptions): Promise<P
   if (!Number.isInteger(seed) || seed < 0 || seed >= 2 ** 32) {
     throw new InputError(`invalid seed: ${seed}. Use a whole number from 0 to ${2 ** 32 - 1}.`);
   }
-  const resolver = chooseResolver(options);
+  const chosen = chooseResolver(options);
+  const resolver = chosen.settle?.(corpus.splits.train ?? []) ?? chosen;
   const { layers = null } = resolver;
   const encoder = layers === null ? undefined : await loadEncoder(options);
   if (encoder) encoderLayers(encoder, layers!);

@@ -4,6 +4,7 @@ import type { Corpus } from "../corpora/corpus.js";
 import type { Document } from "../document/model.js";
 import { type Prediction, summarise } from "../records/predictions.js";
 import { describeRun, runId } from "../records/provenance.js";
+import type { RunRecord } from "../records/record.js";
 import { readRun, recordPath, type Run, USER_RUNS_FOLDER, writeRun } from "../records/store.js";
 import type { Example, Model, Resolver } from "../resolvers/resolver.js";
 import { groupBy } from "../support/collections.js";
@@ -21,8 +22,11 @@ export interface RunOptions extends SystemOptions {
 }
 
 /** The documents that a run reads, by split. `all` stands in where there is no dev or test. */
-export function splitsOf(corpus: Corpus, resolver: Resolver): Map<string, readonly Document[]> {
-  const needed = resolver.learns ? ["train", "dev"] : [];
+export function splitsOf(
+  corpus: Corpus,
+  { learns }: Pick<Resolver, "learns">,
+): Map<string, readonly Document[]> {
+  const needed = learns ? ["train", "dev"] : [];
   const present = (["dev", "test"] as const).filter((split) => corpus.splits[split]?.length);
   const names = [...new Set([...needed, ...present])];
   if (names.length === 0) return new Map([["all", documentsToResolve(corpus)]]);
@@ -41,45 +45,56 @@ export function fitModel(
   return resolver.train({ train: examples(documents), dev: examples(dev), documents }, context);
 }
 
+async function timed<T>(work: () => Promise<T>): Promise<[result: T, seconds: number]> {
+  const started = performance.now();
+  const result = await work();
+  return [result, Math.round(performance.now() - started) / 1000];
+}
+
+/** Scores a trained model on every split but `train`, as the run that the plan names. */
+export async function scoreModel(
+  { resolver, context, identity }: Plan,
+  model: Model,
+  splits: ReadonlyMap<string, readonly Document[]>,
+  timings: RunRecord["timings"] = {},
+): Promise<Run> {
+  const [predictions, seconds] = await timed(async () => {
+    const bySplit: Prediction[][] = [];
+    for (const [split, own] of splits) {
+      if (split !== "train") bySplit.push(await predict({ resolver, model }, own, split, context));
+    }
+    return bySplit.flat();
+  });
+  const results = [...groupBy(predictions, ({ split }) => split)].map(
+    ([split, own]) => [split, summarise(own)] as const,
+  );
+  const record = {
+    ...describeRun(identity, model.backend ?? "none"),
+    timings: { ...timings, predict: seconds },
+    training: model.training ?? null,
+    scoreKind: resolver.scoreKind,
+    splits: Object.fromEntries(results),
+    details: model.details ?? {},
+  };
+  return { record, predictions };
+}
+
 /** Carries out a plan. `keep` gets the model before it is disposed of. */
 export async function execute(
   corpus: Corpus,
   plan: Plan,
   keep?: (model: Model, run: Run) => Promise<void>,
 ): Promise<Run> {
-  const { resolver, context, identity } = plan;
-  const timings: Record<string, number> = {};
-  const timed = async <T>(stage: string, work: () => Promise<T>): Promise<T> => {
-    const started = performance.now();
-    const result = await work();
-    timings[stage] = Math.round(performance.now() - started) / 1000;
-    return result;
-  };
+  const { resolver, context } = plan;
   const splits = splitsOf(corpus, resolver);
-  await timed("prepare", async () => resolver.prepare?.([...splits.values()].flat(), context));
-  const model = await timed("train", () => fitModel(plan, splits));
+  const [, prepare] = await timed(async () =>
+    resolver.prepare?.([...splits.values()].flat(), context),
+  );
+  const [model, train] = await timed(() => fitModel(plan, splits));
   try {
-    const predictions = await timed("predict", async () => {
-      const bySplit: Prediction[][] = [];
-      for (const [split, own] of splits) {
-        if (split !== "train")
-          bySplit.push(await predict({ resolver, model }, own, split, context));
-      }
-      return bySplit.flat();
-    });
-    const results = [...groupBy(predictions, ({ split }) => split)].map(
-      ([split, own]) => [split, summarise(own)] as const,
-    );
-    const record = {
-      ...describeRun(identity, model.backend ?? "none"),
-      timings,
-      training: model.training ?? null,
-      scoreKind: resolver.scoreKind,
-      splits: Object.fromEntries(results),
-      details: model.details ?? {},
-    };
-    await keep?.(model, { record, predictions });
-    return { record, predictions };
+    const run = await scoreModel(plan, model, splits, { prepare, train });
+    await keep?.(model, run);
+    return run;
   } finally {
     model.dispose?.();
   }

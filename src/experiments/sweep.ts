@@ -1,12 +1,14 @@
 /** The first paper's experiment: one system on each of BERT's layers (its section 4.3.3). */
 import type { Corpus } from "../corpora/corpus.js";
+import { corpusFrom } from "../corpora/load.js";
 import { loadEncoder } from "../encoder/encoder.js";
 import { allLayerSettings, type LayerSetting, layersOf } from "../encoder/layers.js";
 import type { Run } from "../records/store.js";
 import { InputError } from "../support/errors.js";
 import type { Progress } from "../support/progress.js";
 import { type Plan, planRun } from "./plan.js";
-import { finishedRun, runExperiment, type RunOptions, splitsOf } from "./run.js";
+import { runExperiment, type RunOptions, splitsOf } from "./run.js";
+import { completeRuns, finishedRuns, heldOutSplits, warnOfOverlap } from "./transfer.js";
 
 export interface SweepOptions extends Omit<RunOptions, "system" | "layers" | "seed"> {
   /** `paper-compact` by default. */
@@ -19,6 +21,8 @@ export interface SweepOptions extends Omit<RunOptions, "system" | "layers" | "se
   readonly baselines?: readonly string[];
   /** `I/N`: do only the Ith of N shares of the runs, counting from 1. */
   readonly shard?: string;
+  /** Other corpora to score each model and each rule on: their dev and test splits, or all. */
+  readonly testOn?: readonly (string | Corpus)[];
 }
 
 /** Picks this shard's share of any list. */
@@ -31,12 +35,18 @@ function shareOf(shard = "1/1"): <T>(items: readonly T[]) => T[] {
 }
 
 /** One pass to the highest layer serves all runs. Shards start on different documents. */
-async function embedOnce(corpus: Corpus, plans: readonly Plan[], shard?: string): Promise<void> {
+async function embedOnce(
+  [corpus, ...targets]: readonly [Corpus, ...Corpus[]],
+  plans: readonly Plan[],
+  shard?: string,
+): Promise<void> {
   const top = ({ resolver, context }: Plan): number =>
     Math.max(...layersOf(resolver.layers!, context.encoder!.config.num_hidden_layers));
   const deepest = plans.filter((plan) => plan.context.encoder).sort((a, b) => top(b) - top(a))[0];
   if (!deepest) return;
-  const documents = [...splitsOf(corpus, deepest.resolver).values()].flat();
+  const documents = [splitsOf(corpus, deepest.resolver), ...targets.map(heldOutSplits)].flatMap(
+    (splits) => [...splits.values()].flat(),
+  );
   if (shard) await deepest.resolver.prepare?.(shareOf(shard)(documents), deepest.context);
   await deepest.resolver.prepare?.(documents, deepest.context);
 }
@@ -60,11 +70,25 @@ function sweepProgress(
   };
 }
 
+/** The corpora of `testOn`, each once. The sweep's own corpus is scored anyway. */
+async function targetsOf(corpus: Corpus, options: SweepOptions): Promise<Corpus[]> {
+  const targets = new Map<string, Corpus>();
+  const { onProgress, onWarning, signal } = options;
+  for (const source of options.testOn ?? []) {
+    const target = await corpusFrom(source, { onProgress, onWarning, signal });
+    if (target.checksum !== corpus.checksum) targets.set(target.checksum, target);
+  }
+  return [...targets.values()];
+}
+
 /** Returns the baselines' runs and the sweep's. Finished runs are read back, not repeated. */
 export async function sweepLayers(corpus: Corpus, options: SweepOptions = {}): Promise<Run[]> {
   const { system = "paper-compact", seeds = [1], shard, out, force } = options;
   const { baselines = ["nearest-np", "nearest-subject"] } = options;
   const share = shareOf(shard);
+  const targets = await targetsOf(corpus, options);
+  const corpora = [corpus, ...targets] as const;
+  warnOfOverlap(corpus, targets, options);
   const layers = options.layers ?? allLayerSettings(await loadEncoder(options));
   // Seed by seed, so that a sweep cut short already has a whole curve.
   const cells = [...new Set(seeds)].flatMap((seed) =>
@@ -73,20 +97,26 @@ export async function sweepLayers(corpus: Corpus, options: SweepOptions = {}): P
   const rules = baselines.map((rule) => ({ system: rule, out, force }));
   const jobs: RunOptions[] = [...share(rules), ...share(cells)];
 
-  const runs = new Map<RunOptions, Run>();
+  const runs = new Map<RunOptions, Run[]>();
   const waiting = new Map<RunOptions, Plan>();
   for (const job of jobs) {
     const plan = await planRun(corpus, job);
-    const finished = await finishedRun(plan, job);
-    if (finished) runs.set(job, finished);
+    if (!plan.resolver.learns) {
+      runs.set(job, []);
+      for (const each of corpora) runs.get(job)!.push(await runExperiment(each, job));
+      continue;
+    }
+    const finished = await finishedRuns(plan, targets, job);
+    if (finished.every((run) => run !== undefined)) runs.set(job, [...finished]);
     else if (plan.context.encoder) waiting.set(job, plan);
-    else runs.set(job, await runExperiment(corpus, job));
+    else runs.set(job, await completeRuns(corpora, plan, job));
   }
-  await embedOnce(corpus, [...waiting.values()], shard);
+  await embedOnce(corpora, [...waiting.values()], shard);
   const progressOf = sweepProgress(waiting.size, options);
-  for (const [done, job] of [...waiting.keys()].entries()) {
+  for (const [done, [job, plan]] of [...waiting].entries()) {
     const onProgress = progressOf(done, `layer ${job.layers}, seed ${job.seed}`);
-    runs.set(job, await runExperiment(corpus, { ...job, onProgress }));
+    const reporting = { ...plan, context: { ...plan.context, onProgress } };
+    runs.set(job, await completeRuns(corpora, reporting, job));
   }
-  return jobs.map((job) => runs.get(job)!);
+  return jobs.flatMap((job) => runs.get(job)!);
 }

@@ -7,10 +7,10 @@ import { toText } from "./table-formats.js";
 /** A layer setting's scores on test, or on dev where there is no test, and its F on dev. */
 export type SweepRow = ResultRow & { readonly devF1: number | null };
 
-/** One row for each layer setting, with its seeds pooled. */
+/** One row for each corpus and layer setting, with its seeds pooled. */
 export function sweepRows(runs: readonly Run[]): SweepRow[] {
   const rows = resultRows(runs).filter(({ layers }) => layers !== null);
-  return [...groupBy(rows, ({ layers }) => layers).values()].map((own) => ({
+  return [...groupBy(rows, ({ corpus, layers }) => `${corpus} ${layers}`).values()].map((own) => ({
     ...(own.find(({ split }) => split === "test") ?? own[0]!),
     devF1: own.find(({ split }) => split === "dev")?.f1 ?? null,
   }));
@@ -19,5 +19,7 @@ export function sweepRows(runs: readonly Run[]): SweepRow[] {
 export function sweepText(runs: readonly Run[]): string {
   if (runs.length === 0) return "This shard has no runs.";
   const layers = new Set(runs.flatMap(({ record }) => record.config.layers ?? []));
-  return toText(layers.size > 1 ? layerTable(runs) : resultsTable(runs));
+  return [...groupBy(runs, ({ record }) => record.corpus.checksum).values()]
+    .map((own) => toText(layers.size > 1 ? layerTable(own) : resultsTable(own)))
+    .join("\n\n");
 }

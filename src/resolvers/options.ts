@@ -3,6 +3,13 @@ import { unknownName } from "../support/errors.js";
 import { validate } from "../support/files.js";
 import { type JsonObject, sha256OfValue } from "../support/hash.js";
 
+/** `options` without those that have the value which `unrecorded` gives them. */
+export function recordedOptions(options: JsonObject, unrecorded: Partial<JsonObject>): JsonObject {
+  return Object.fromEntries(
+    Object.entries(options).filter(([name, value]) => unrecorded[name] !== value),
+  );
+}
+
 /** A system's hyperparameters: `given` over `defaults`, checked, with the names that differ. */
 export function settleOptions<T extends JsonObject>(
   system: string,

@@ -74,6 +74,8 @@ export interface Resolver {
   /** Every hyperparameter, and the names of those that differ from the system's defaults. */
   readonly options: JsonObject;
   readonly changed: readonly string[];
+  /** Settles the options that depend on the training documents, before the run is named. */
+  settle?(training: readonly Document[]): Resolver;
   /** Does the slow, cacheable part of its work on these documents ahead of time. */
   prepare?(documents: readonly Document[], context: ResolverContext): Promise<void>;
   train(data: TrainingData, context: ResolverContext): Promise<Model>;

@@ -11,6 +11,7 @@ interface Flags extends CorpusFlags, SystemFlags {
   readonly layers?: string[];
   readonly seeds?: number[];
   readonly baselines?: string[];
+  readonly testOn?: string[];
   readonly shard?: string;
   readonly out: string;
   readonly force?: boolean;
@@ -27,23 +28,31 @@ export function register(program: Command): void {
       parseList(text).map(parseWholeNumber),
     )
     .option("--baselines <list>", "rules to score (default: nearest-np,nearest-subject)", parseList)
+    .option("--test-on <list>", "other corpora to score each model and rule on", parseList)
     .option("--shard <I/N>", "do only the Ith of N shares of the runs, and draw nothing")
     .option("--out <dir>", "the folder of runs", "runs")
     .option("--force", "repeat the runs that the folder already holds");
   addCorpusOptions(addSystemOptions(command))
     .addHelpText(
       "after",
-      "\nExamples:\n  prodrop sweep sample\n  prodrop sweep ancora-es --seeds 1,2,3 --shard 2/4",
+      "\nExamples:\n  prodrop sweep sample\n  prodrop sweep ancora-es --seeds 1,2,3 --shard 2/4" +
+        "\n  prodrop sweep ancora-es --layers 9 --test-on gaps-zh,gaps-ar",
     )
     .action(async (name: string, flags: Flags) => {
       const { sweepLayers } = await import("../../experiments/sweep.js");
       const { drawFigures } = await import("../../figures/draw.js");
       const { sweepRows, sweepText } = await import("../../figures/sweep-summary.js");
       const corpus = await loadCorpusArgument(name, flags);
-      const runs = await sweepLayers(corpus, { ...flags, ...TERMINAL, options: flags.set });
+      const testOn = [];
+      for (const other of flags.testOn ?? []) {
+        testOn.push(await loadCorpusArgument(other, { ...flags, lang: undefined }));
+      }
+      const runs = await sweepLayers(corpus, { ...flags, ...TERMINAL, options: flags.set, testOn });
       print(sweepRows(runs), flags.json, () => sweepText(runs));
       if (flags.shard) return note(`When all shards are done: prodrop figures --from ${flags.out}`);
-      const files = await drawFigures({ ...TERMINAL, folder: flags.out, corpus: corpus.name });
-      note(`Figures and tables: ${dirname(files[0]!)}`);
+      for (const scored of new Set([corpus, ...testOn].map((each) => each.name))) {
+        const files = await drawFigures({ ...TERMINAL, folder: flags.out, corpus: scored });
+        note(`Figures and tables: ${dirname(files[0]!)}`);
+      }
     });
 }

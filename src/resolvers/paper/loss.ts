@@ -8,6 +8,14 @@ export function zeroLoss(
   gold: readonly boolean[],
   kind: PaperOptions["loss"],
 ): { loss: number; gradient: number[] } {
+  if (kind === "pair") {
+    // A softmax over two classes depends only on their difference, which the one score stands for.
+    const classes = scores.map((score) => logSoftmax([0, score]));
+    return {
+      loss: -sum(classes.map((logs, index) => logs[Number(gold[index])]!)),
+      gradient: classes.map((logs, index) => Math.exp(logs[1]!) - Number(gold[index])),
+    };
+  }
   const logs = logSoftmax(scores);
   if (kind === "each") {
     const right = logs.filter((_, index) => gold[index]);

@@ -10,7 +10,7 @@ import { startTask, type WorkOptions } from "../../support/progress.js";
 import { type NamedArray, readTensors, writeTensors } from "../../support/safetensors.js";
 import { softmax } from "../../support/softmax.js";
 import type { Answer, Model, Problem } from "../resolver.js";
-import { batchOf, type DistanceRange } from "./inputs.js";
+import { type Batch, batchOf, type DistanceRange } from "./inputs.js";
 import { forward } from "./network.js";
 import type { PaperOptions } from "./options.js";
 import { scoresByZero } from "./trainer.js";
@@ -27,6 +27,16 @@ export interface Setup {
   vectorsOf(documents: Iterable<Document>, work: WorkOptions): Promise<Vectors>;
 }
 
+/** A batch with the inputs that the options ask for. */
+export function batchFor(
+  { positional, role }: PaperOptions,
+  problems: readonly Problem[],
+  vectors: Vectors,
+  distances: DistanceRange,
+): Batch {
+  return batchOf(problems, vectors, positional ? distances : undefined, role === true);
+}
+
 /** Scores problems with these weights, and then disposes of the weights. */
 export async function answer(
   { tensorFlow, options }: Setup,
@@ -40,7 +50,7 @@ export async function answer(
   const scores = new Map<Problem, number[]>();
   try {
     for (const group of chunks(answerable, ZEROS_PER_SCORING_BATCH)) {
-      const batch = batchOf(group, vectors, options.positional ? distances : undefined);
+      const batch = batchFor(options, group, vectors, distances);
       tensorFlow.tf
         .tidy(() => scoresByZero(forward(tensorFlow, weights, batch, options).scores, batch))
         .forEach((own, index) => scores.set(group[index]!, own));

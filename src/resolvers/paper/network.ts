@@ -12,7 +12,7 @@ import type { TensorFlow } from "../../learning/tensorflow.js";
 import { range, sum } from "../../support/collections.js";
 import type { Random } from "../../support/random.js";
 import type { NamedArray } from "../../support/safetensors.js";
-import { type Batch, POSITIONAL_FEATURES } from "./inputs.js";
+import { type Batch, POSITIONAL_FEATURES, ROLES } from "./inputs.js";
 import type { PaperOptions } from "./options.js";
 
 /**
@@ -28,7 +28,7 @@ const RELU_SCORE_BIAS = 10;
  */
 export function initialWeights(
   { width, layers }: { width: number; layers: number },
-  { units, score }: Pick<PaperOptions, "units" | "score">,
+  { units, score, role }: Pick<PaperOptions, "units" | "score" | "role">,
   random: Random,
 ): Map<string, NamedArray> {
   const weights = new Map<string, NamedArray>();
@@ -39,8 +39,9 @@ export function initialWeights(
       shape: [rows, columns],
       values: glorot(rows * columns, inputs, columns, random),
     });
-  const inputs = 3 * width + POSITIONAL_FEATURES;
-  drawn("W1zero", 2 * width, units[0]!, inputs);
+  const zeroWidth = 2 * width + (role === true ? ROLES.length : 0);
+  const inputs = zeroWidth + width + POSITIONAL_FEATURES;
+  drawn("W1zero", zeroWidth, units[0]!, inputs);
   drawn("W1", width + POSITIONAL_FEATURES, units[0]!, inputs);
   [...units, 1].forEach((outputs, index) => {
     if (index > 0) drawn(`W${index + 1}`, units[index - 1]!, outputs);

@@ -11,13 +11,20 @@ export const paperOptionsSchema = z.object({
   batchSize: z.int().positive(),
   /** Equation 15 passes the score through a ReLU, which can die. */
   score: z.enum(["relu", "linear"]),
-  /** `each` sums -log P over the right candidates (section 3.5); `any` is -log of their sum. */
-  loss: z.enum(["each", "any"]),
+  /**
+   * `each` sums -log P over the right candidates (section 3.5); `any` is -log of their sum; `pair`
+   * classes each pair as right or wrong by itself, as the authors' released code does.
+   */
+  loss: z.enum(["each", "any", "pair"]),
   /** Whether equations 3 and 4 are inputs. */
   positional: z.boolean(),
   /** Whether zeros stay in BERT's input as `*`. */
   marker: z.boolean(),
   precision: z.enum(PRECISIONS),
+  /** With 2, the zero's sentence is BERT's segment B (footnote 3). */
+  segments: z.literal([1, 2]),
+  /** Whether the zero's role is an input. With `auto` it is, if training zeros share a predicate. */
+  role: z.literal([true, false, "auto"]),
 });
 
 export type PaperOptions = z.infer<typeof paperOptionsSchema>;
@@ -34,6 +41,8 @@ const PAPER: PaperOptions = {
   positional: true,
   marker: true,
   precision: "fp32",
+  segments: 1,
+  role: "auto",
 };
 
 export const PAPER_SYSTEMS = {
@@ -58,4 +67,7 @@ export const PAPER_SYSTEMS = {
 export type PaperSystem = keyof typeof PAPER_SYSTEMS;
 
 /** What the paper leaves open, or is about the encoder. Changing anything else is `paper-tuned`. */
-export const OPEN_IN_PAPER: readonly string[] = ["batchSize", "precision"];
+export const OPEN_IN_PAPER: readonly string[] = ["batchSize", "precision", "role"];
+
+/** Records leave these out while they have these values, so that runs older than them keep their ids. */
+export const UNRECORDED: Partial<PaperOptions> = { segments: 1, role: false };

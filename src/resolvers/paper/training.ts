@@ -5,8 +5,8 @@ import { Random } from "../../support/random.js";
 import type { NamedArray } from "../../support/safetensors.js";
 import { chosenIndex } from "../choice.js";
 import type { Answer, Example, Model, ResolverContext, TrainingData } from "../resolver.js";
-import { batchOf, distanceRange } from "./inputs.js";
-import { answer, modelOf, type Setup } from "./model.js";
+import { distanceRange } from "./inputs.js";
+import { answer, batchFor, modelOf, type Setup } from "./model.js";
 import { initialWeights } from "./network.js";
 import { Trainer } from "./trainer.js";
 
@@ -25,9 +25,11 @@ export async function train(
   context: ResolverContext,
 ): Promise<Model> {
   const { name, tensorFlow, options } = setup;
-  // The loss of a zero with no right candidate is 0 whatever the weights.
-  const examples = data.train.filter((example) => example.gold.includes(true));
-  if (examples.length === 0) throw new InputError("no training zero has a right candidate");
+  const solvable = data.train.filter(({ gold }) => gold.includes(true));
+  if (solvable.length === 0) throw new InputError("no training zero has a right candidate");
+  // Under a softmax, the loss of a zero with no right candidate is 0 whatever the weights.
+  const examples =
+    options.loss === "pair" ? data.train.filter(({ gold }) => gold.length > 0) : solvable;
   const documents = [...examples, ...data.dev].map((example) => example.document);
   const vectors = await setup.vectorsOf(documents, context);
   const distances = distanceRange(data.train);
@@ -38,7 +40,7 @@ export async function train(
     const learner = {
       step: (batch: readonly Example[]): number =>
         trainer.step(
-          batchOf(batch, vectors, options.positional ? distances : undefined),
+          batchFor(options, batch, vectors, distances),
           batch.map((example) => example.gold),
         ),
       devF1: async (): Promise<number> => {
