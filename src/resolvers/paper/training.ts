@@ -1,23 +1,13 @@
 import { trainEpochs } from "../../learning/epochs.js";
-import { scoresOf } from "../../metrics/resolution.js";
 import { InputError } from "../../support/errors.js";
 import { Random } from "../../support/random.js";
 import type { NamedArray } from "../../support/safetensors.js";
-import { chosenIndex } from "../choice.js";
-import type { Answer, Example, Model, ResolverContext, TrainingData } from "../resolver.js";
+import { f1Of } from "../dev-score.js";
+import type { Example, Model, ResolverContext, TrainingData } from "../resolver.js";
 import { distanceRange } from "./inputs.js";
 import { answer, batchFor, modelOf, type Setup } from "./model.js";
 import { initialWeights } from "./network.js";
 import { Trainer } from "./trainer.js";
-
-function f1Of(examples: readonly Example[], answers: readonly Answer[]): number {
-  const chosen = examples.map((example, index) => chosenIndex(example, answers[index]!));
-  return scoresOf({
-    hits: chosen.filter((choice, index) => choice !== null && examples[index]!.gold[choice]).length,
-    key: examples.length,
-    response: chosen.filter((choice) => choice !== null).length,
-  }).f1;
-}
 
 export async function train(
   setup: Setup,
