@@ -19,7 +19,8 @@ async function definitionFromVocabulary(folder: string): Promise<object> {
   const pieces = (await readFile(join(folder, "vocab.txt"), "utf8")).split(/\r?\n/);
   const settings = JSON.parse(await readFile(join(folder, "tokenizer_config.json"), "utf8"));
   const { do_lower_case: lowercase = true, strip_accents = null } = settings;
-  const normalizer = { clean_text: true, handle_chinese_chars: true, lowercase, strip_accents };
+  const { tokenize_chinese_chars: handle_chinese_chars = true } = settings;
+  const normalizer = { clean_text: true, handle_chinese_chars, lowercase, strip_accents };
   return {
     normalizer: { type: "BertNormalizer", ...normalizer },
     pre_tokenizer: { type: "BertPreTokenizer" },
@@ -36,12 +37,14 @@ async function definitionFromVocabulary(folder: string): Promise<object> {
 
 export async function loadWordPieces(folder: string): Promise<WordPieces> {
   const { Tokenizer } = await import("@huggingface/tokenizers");
-  const path = join(folder, "tokenizer.json");
+  const whole = join(folder, "tokenizer.json");
+  const path = existsSync(whole) ? whole : join(folder, "vocab.txt");
   let tokenizer: InstanceType<typeof Tokenizer>;
   try {
-    const definition = existsSync(path)
-      ? JSON.parse(await readFile(path, "utf8"))
-      : await definitionFromVocabulary(folder);
+    const definition =
+      path === whole
+        ? JSON.parse(await readFile(path, "utf8"))
+        : await definitionFromVocabulary(folder);
     // Without added tokens, a "[SEP]" in the user's text stays text.
     tokenizer = new Tokenizer({ ...definition, added_tokens: [] }, {});
   } catch (error) {
@@ -56,6 +59,11 @@ export async function loadWordPieces(folder: string): Promise<WordPieces> {
   const [start, separator] = [special("[CLS]", "<s>"), special("[SEP]", "</s>")];
   const unknown = special("[UNK]", "<unk>");
   const splitsIdeographs = tokenizer.token_to_id("[UNK]") !== undefined;
+  const markup = new Set([
+    start,
+    separator,
+    ...["<pad>", "<mask>"].map((it) => tokenizer.token_to_id(it)),
+  ]);
   const known = new Map<string, readonly number[]>();
   return {
     idsOf(word) {
@@ -63,7 +71,7 @@ export async function loadWordPieces(folder: string): Promise<WordPieces> {
         const spaced = splitsIdeographs ? word.replace(RARE_IDEOGRAPH, " $& ") : word;
         const { ids } = tokenizer.encode(spaced, { add_special_tokens: false });
         // XLM-R's vocabulary would find its own "</s>" in the text even so.
-        const plain = ids.map((id: number) => (id === start || id === separator ? unknown : id));
+        const plain = ids.map((id: number) => (markup.has(id) ? unknown : id));
         known.set(word, plain.length > 0 ? plain : [unknown]);
       }
       return known.get(word)!;

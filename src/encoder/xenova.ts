@@ -17,7 +17,10 @@ export interface XenovaRequest {
 
 export type XenovaReply = { readonly states: Float32Array } | { readonly error: string };
 
-export async function openXenova({ name, folder, config }: Encoder): Promise<Bert> {
+export async function openXenova({ name, folder, config, precision }: Encoder): Promise<Bert> {
+  if (precision !== "fp32") {
+    throw new InputError(`${name} is an ONNX export, which runs as it is: leave precision at fp32`);
+  }
   try {
     createRequire(import.meta.url).resolve("@xenova/transformers");
   } catch {

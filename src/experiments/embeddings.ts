@@ -2,8 +2,8 @@
 import { candidatesOf } from "../candidates/candidates.js";
 import type { Corpus } from "../corpora/corpus.js";
 import type { Document, Phrase } from "../document/model.js";
-import { type EncoderOptions, loadEncoder } from "../encoder/encoder.js";
-import { layersOf } from "../encoder/layers.js";
+import { type Encoder, type EncoderOptions, loadEncoder } from "../encoder/encoder.js";
+import { allLayerSettings } from "../encoder/layers.js";
 import { planDocument } from "../encoder/windows.js";
 import { openVectors, queriesOf } from "../resolvers/embeddings.js";
 import { range, sum } from "../support/collections.js";
@@ -37,6 +37,11 @@ export interface ZeroVectors {
   }[];
 }
 
+/** An ONNX export has only its last. */
+function everyLayer(encoder: Encoder): number[] {
+  return allLayerSettings(encoder).map(Number).filter(Number.isInteger);
+}
+
 /** Caches every layer's vectors for a corpus's zeros and candidates. Runs do this as needed. */
 export async function embedCorpus(
   { documents }: Corpus,
@@ -44,7 +49,7 @@ export async function embedCorpus(
 ): Promise<EmbeddingSummary> {
   const { marker = true } = options;
   const encoder = await loadEncoder(options);
-  const layers = layersOf("all", encoder.config.num_hidden_layers);
+  const layers = everyLayer(encoder);
   const { width } = await openVectors(encoder, documents, { ...options, layers, marker });
   const windows = documents.flatMap(
     (document) => planDocument(document, queriesOf(document), { ...encoder, marker }).windows,
@@ -74,7 +79,7 @@ export async function embedZero(
     );
   }
   const encoder = await loadEncoder(options);
-  const layers = layersOf("all", encoder.config.num_hidden_layers);
+  const layers = everyLayer(encoder);
   const vectors = await openVectors(encoder, [document], { ...options, layers, marker });
   const candidates = candidatesOf(document, zero);
   const { width } = vectors;

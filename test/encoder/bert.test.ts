@@ -9,10 +9,13 @@ import { tokenText } from "../../src/document/text.js";
 import { openBert } from "../../src/encoder/bert.js";
 import { loadEncoder } from "../../src/encoder/encoder.js";
 import { DEFAULT_ENCODER } from "../../src/encoder/model-files.js";
-import { ROOT } from "../helpers/environment.js";
+import { planDocument } from "../../src/encoder/windows.js";
+import { parseDocument } from "../../src/formats/notation.js";
+import { queriesOf } from "../../src/resolvers/embeddings.js";
+import { checkReference, errorOf, referenceOf } from "../helpers/encoder-reference.js";
 
 const readJson = (...path) => JSON.parse(readFileSync(join(...path), "utf8"));
-const reference = readJson(ROOT, "test/fixtures/bert-reference.json");
+const reference = referenceOf("bert");
 const encoder = await loadEncoder({ encoder: DEFAULT_ENCODER });
 const inputs = reference.cases.map(({ ids }) => ids);
 
@@ -26,20 +29,21 @@ async function encode(precision, depth, ...calls) {
 
 const [together, [alone]] = await encode("fp32", 12, inputs, [inputs[1]]);
 
-reference.cases.forEach(({ language, text, ids, pieces, layers }, index) => {
-  test(`all 12 layers are within 1e-4 of PyTorch's on ${language}`, () => {
-    assert.is(layers.length, 12);
-    layers.forEach((expected, layer) => {
-      const states = together[index][layer];
-      const actual = pieces.flatMap((at) => reference.units.map((unit) => states[at * 768 + unit]));
-      const error = Math.max(...actual.map((value, at) => Math.abs(value - expected[at])));
-      assert.ok(error < 1e-4, `layer ${layer + 1} is off by ${error}`);
-    });
-  });
+checkReference(test, encoder, reference, together);
 
-  test(`word pieces equal the Python tokenizer's on ${language}`, () => {
-    assert.equal(text.split(" ").flatMap(encoder.wordPieces.idsOf), ids.slice(1, -1));
-  });
+test("segment B is within 1e-4 of PyTorch's, even beside a sequence without one", async () => {
+  const { ids, secondFrom } = reference.twoSegments;
+  const bert = await openBert(encoder, 2);
+  const [plain, marked] = await bert.run([ids, ids], [undefined, secondFrom]);
+  await bert.release();
+  assert.ok(errorOf(marked, reference.twoSegments, reference.units) < 1e-4);
+  assert.ok(errorOf(plain, reference.twoSegments, reference.units) > 0.01);
+
+  const text = "[Ana]1:s vino. [Luis]:s salió. Ø1 Volvió tarde.";
+  const document = parseDocument(text, { language: "es" });
+  const style = { ...encoder, marker: true, segments: 2 };
+  const [window] = planDocument(document, queriesOf(document), style).windows;
+  assert.equal([window.pieces, window.secondFrom], [ids, secondFrom]);
 });
 
 test("a sequence's states do not depend on what it is packed with", () => {

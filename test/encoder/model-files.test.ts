@@ -91,4 +91,19 @@ test("a folder that is no BERT checkpoint is refused with the cause", async () =
   await rejects(() => loadEncoder({ encoder: "../no/such" }), /neither a folder nor a Hub name/);
 });
 
+test("a checkpoint with only vocab.txt gives the same pieces, and keeps case if it says so", async () => {
+  const older = await tinyBert();
+  const { vocab } = JSON.parse(readFileSync(join(older, "tokenizer.json"), "utf8")).model;
+  rmSync(join(older, "tokenizer.json"));
+  writeFileSync(join(older, "vocab.txt"), `${Object.keys(vocab).join("\r\n")}\r\n`);
+  const piecesWith = async (encoder, settings) => {
+    writeFileSync(join(older, "tokenizer_config.json"), JSON.stringify(settings));
+    const { idsOf, spell } = (await loadEncoder({ encoder })).wordPieces;
+    return ["Już,", "[SEP]", "他"].flatMap(idsOf).map(spell);
+  };
+  assert.equal(await piecesWith(older, { strip_accents: false }), await piecesWith(folder, {}));
+  assert.equal((await piecesWith(older, {})).slice(0, 4), ["j", "##u", "##z", ","]);
+  assert.equal((await piecesWith(older, { do_lower_case: false })).slice(0, 2), ["[UNK]", ","]);
+});
+
 test.run();
