@@ -12,10 +12,15 @@ export interface AdamStep {
   readonly number: number;
 }
 
+/** What Adam keeps of a matrix: itself, and its gradient's two moments. */
+export const SLOTS = ["value", "mean", "variance"] as const;
+export type Slot = (typeof SLOTS)[number];
+
 /** A matrix that Adam trains. */
 export interface Parameter {
   /** The current value. Dispose of it before an update, or the update has to copy it. */
-  read(): Matrix;
+  read(slot?: Slot): Matrix;
+  write(slot: Slot, matrix: Matrix): void;
   update(gradient: Matrix, step: AdamStep): void;
   dispose(): void;
 }
@@ -35,8 +40,10 @@ function portableParameter(tf: typeof tfjs, initial: Matrix): Parameter {
   const value = variable(initial);
   const [mean, variance] = tf.tidy(() => [0, 0].map(() => variable(tf.zerosLike(initial))));
   const { beta1, beta2, epsilon } = ADAM;
+  const slots = { value, mean: mean!, variance: variance! };
   return {
-    read: () => value.clone(),
+    read: (slot = "value") => slots[slot].clone(),
+    write: (slot, matrix) => slots[slot].assign(matrix),
     update: (gradient, { rate, number }) =>
       tf.tidy(() => {
         mean!.assign(mean!.mul(beta1).add(gradient.mul(1 - beta1)));

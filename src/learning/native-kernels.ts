@@ -1,6 +1,6 @@
 /** Kernels that call libtensorflow's own operations, some of which tfjs-node does not expose. */
 import type * as tfjs from "@tensorflow/tfjs";
-import { ADAM, type Kernels, type Matrix, type Parameter } from "./kernels.js";
+import { ADAM, type Kernels, type Matrix, type Parameter, SLOTS } from "./kernels.js";
 
 interface Attribute {
   readonly name: string;
@@ -25,11 +25,14 @@ export function nativeKernels(tf: typeof tfjs): Kernels {
   const T = attribute("T", "TYPE", backend.binding.TF_FLOAT);
   const dtype = { ...T, name: "dtype" };
 
+  const assign = (handle: tfjs.Tensor, matrix: Matrix): void =>
+    void backend.executeMultipleOutputs("AssignVariableOp", [dtype], [handle, matrix], 0);
+
   const variable = (initial: Matrix): tfjs.Tensor => {
     const shape = attribute("shape", "SHAPE", initial.shape);
     const name = attribute("shared_name", "STRING", `prodrop${variableCount++}`);
     const handle = backend.executeSingleOutput("VarHandleOp", [dtype, shape, name], []);
-    backend.executeMultipleOutputs("AssignVariableOp", [dtype], [handle, initial], 0);
+    assign(handle, initial);
     return tf.keep(handle);
   };
 
@@ -40,7 +43,9 @@ export function nativeKernels(tf: typeof tfjs): Kernels {
     );
     const { beta1, beta2, epsilon } = ADAM;
     return {
-      read: () => backend.executeSingleOutput("ReadVariableOp", [dtype], [handles[0]!]),
+      read: (slot = "value") =>
+        backend.executeSingleOutput("ReadVariableOp", [dtype], [handles[SLOTS.indexOf(slot)]!]),
+      write: (slot, matrix) => assign(handles[SLOTS.indexOf(slot)]!, matrix),
       update: (gradient, { rate, number }) =>
         tf.tidy(() => {
           const scalars = [beta1 ** number, beta2 ** number, rate, beta1, beta2, epsilon];

@@ -1,10 +1,13 @@
 /** A network's named weights while Adam trains them. */
 import type { Scalar } from "@tensorflow/tfjs";
 import type { NamedArray } from "../support/safetensors.js";
-import type { Matrix, Parameter } from "./kernels.js";
+import { type Matrix, type Parameter, type Slot, SLOTS } from "./kernels.js";
 import type { TensorFlow } from "./tensorflow.js";
 
 export type Weights = Readonly<Record<string, Matrix>>;
+
+/** One learning rate, or one for each weight's name. */
+export type Rate = number | ((name: string) => number);
 
 /** Tensors for the caller to dispose of. Every array must have two dimensions. */
 export function toWeights({ tf }: TensorFlow, arrays: ReadonlyMap<string, NamedArray>): Weights {
@@ -34,21 +37,22 @@ export class Parameters {
   }
 
   /** The current weights, as tensors for the caller to dispose of. */
-  read(): Weights {
-    return Object.fromEntries([...this.#parameters].map(([name, value]) => [name, value.read()]));
+  read(slot?: Slot): Weights {
+    return Object.fromEntries([...this.#parameters].map(([name, own]) => [name, own.read(slot)]));
   }
 
   /** One Adam step. It disposes of the gradients; a weight without one stays as it is. */
-  update(gradients: Weights, rate: number): void {
-    const step = { rate, number: ++this.#steps };
+  update(gradients: Weights, rate: Rate): void {
+    const number = ++this.#steps;
     for (const [name, gradient] of Object.entries(gradients)) {
+      const step = { rate: typeof rate === "number" ? rate : rate(name), number };
       this.#parameters.get(name)!.update(gradient, step);
     }
     this.#tensorFlow.tf.dispose(gradients);
   }
 
   /** One Adam step down `objective`, by automatic differentiation. It must use every weight. */
-  descend(objective: (weights: Weights) => Scalar, rate: number): void {
+  descend(objective: (weights: Weights) => Scalar, rate: Rate): void {
     const { tf } = this.#tensorFlow;
     const gradients = tf.tidy(() => {
       const weights = this.read();
@@ -58,14 +62,24 @@ export class Parameters {
     this.update(gradients as Weights, rate);
   }
 
-  snapshot(): Map<string, NamedArray> {
-    const weights = this.read();
+  snapshot(slot?: Slot): Map<string, NamedArray> {
+    const weights = this.read(slot);
     const arrays = Object.entries(weights).map(([name, matrix]): [string, NamedArray] => [
       name,
-      { shape: matrix.shape, values: Float32Array.from(matrix.dataSync()) },
+      { shape: matrix.shape, values: new Float32Array(matrix.dataSync()) },
     ]);
     this.#tensorFlow.tf.dispose(weights);
     return new Map(arrays);
+  }
+
+  /** Goes back to each slot's snapshot, taken after this many updates. */
+  restore(snapshots: Readonly<Record<Slot, ReadonlyMap<string, NamedArray>>>, steps: number): void {
+    this.#steps = steps;
+    for (const slot of SLOTS) {
+      const matrices = toWeights(this.#tensorFlow, snapshots[slot]);
+      for (const [name, parameter] of this.#parameters) parameter.write(slot, matrices[name]!);
+      this.#tensorFlow.tf.dispose(matrices);
+    }
   }
 
   dispose(): void {

@@ -6,7 +6,7 @@ import { unknownName } from "./errors.js";
 import { cachePath } from "./paths.js";
 
 /** Only these are ever removed, so a `PRODROP_CACHE` that holds other things loses none. */
-const PARTS = ["vectors", "models", "corpora", "tensorflow"] as const;
+const PARTS = ["vectors", "models", "corpora", "checkpoints", "tensorflow"] as const;
 
 /** Younger than this, a temporary file may belong to a process that is still running. */
 const ABANDONED_MILLISECONDS = 3_600_000;
@@ -38,7 +38,7 @@ export async function pruneCache(parts: readonly string[]): Promise<void> {
   const unknown = parts.find((part) => !PARTS.some((known) => known === part));
   if (unknown !== undefined) throw unknownName("part of the cache", unknown, PARTS);
   for (const part of parts) await rm(cachePath(part), { recursive: true, force: true });
-  for (const part of ["vectors", "models", "corpora"]) {
+  for (const part of PARTS.filter((each) => each !== "tensorflow")) {
     for (const path of await pathsUnder(cachePath(part))) {
       if (!/\.[0-9a-f]{8}\.tmp$/.test(path) || !existsSync(path)) continue;
       const age = Date.now() - (await lstat(path)).mtimeMs;
