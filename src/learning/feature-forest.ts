@@ -9,6 +9,7 @@ import {
   trainForest,
 } from "./forest/forest.js";
 import { forestFromJson, forestToJson } from "./forest/storage.js";
+import { LEAF } from "./forest/tree.js";
 
 /** A string is a category. Undefined is 0 in all of the feature's columns. */
 export type FeatureValue = number | boolean | string | undefined;
@@ -115,6 +116,11 @@ export class FeatureForest<T> {
       if (index !== undefined) row[index] = value;
     });
     return forestProbability(this.#forest, row);
+  }
+
+  leaves(): number {
+    const nodes = this.#forest.trees.flatMap(({ features }) => [...features]);
+    return nodes.filter((feature) => feature === LEAF).length;
   }
 
   /** The most important first. */

@@ -10,6 +10,7 @@ import { Random } from "../../support/random.js";
 import { threadCount } from "../../support/threads.js";
 import { binExamples, type Examples } from "./bins.js";
 import { growTrees } from "./pool.js";
+import type { Growth } from "./splitter.js";
 import { type Tree, treeProbability } from "./tree.js";
 
 export type { Examples };
@@ -21,7 +22,7 @@ export interface Forest {
   readonly importances: readonly number[];
 }
 
-export interface ForestOptions extends WorkOptions {
+export interface ForestOptions extends WorkOptions, Growth {
   readonly trees: number;
   /** More than there are columns means all of them. */
   readonly featuresPerSplit: number;
@@ -61,14 +62,19 @@ function shares(values: ArrayLike<number> & Iterable<number>): number[] {
 
 export async function trainForest(examples: Examples, options: ForestOptions): Promise<Forest> {
   const { columns, labels } = examples;
-  const { trees, featuresPerSplit, seed } = options;
+  const { trees, featuresPerSplit, seed, bagged, minimumLeaf = 1 } = options;
   const threads = options.threads ?? (labels.length * trees < WORTH_THREADS ? 1 : threadCount());
-  requireCounts({ columns, trees, featuresPerSplit, threads });
+  requireCounts({ columns, trees, featuresPerSplit, minimumLeaf, threads });
   checkExamples(examples);
 
   const random = new Random(seed);
   const seeds = range(0, trees).map(() => random.bits());
-  const plan = { examples: await binExamples(examples, options), featuresPerSplit };
+  const plan = {
+    examples: await binExamples(examples, options),
+    featuresPerSplit,
+    bagged,
+    minimumLeaf,
+  };
   const grown = await growTrees(plan, seeds, Math.min(threads, trees), options);
   const byTree = grown.map(({ gains }) => shares(gains));
   const totals = range(0, columns).map((column) => sum(byTree.map((gains) => gains[column]!)));

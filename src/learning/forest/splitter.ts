@@ -10,7 +10,14 @@ export interface Split {
   readonly gain: number;
 }
 
-/** Finds the splits of one tree, on its own bootstrap sample. */
+export interface Growth {
+  /** Whether a tree gets a bootstrap sample, and not each row once. True by default. */
+  readonly bagged?: boolean;
+  /** The least weight that a split may leave on either side. 1 by default. */
+  readonly minimumLeaf?: number;
+}
+
+/** Finds the splits of one tree, on its own sample. */
 export class Splitter {
   /** The rows that were drawn. A node owns a range of them, which `partition` reorders. */
   readonly rows: Int32Array;
@@ -20,6 +27,7 @@ export class Splitter {
 
   readonly #examples: BinnedExamples;
   readonly #random: Random;
+  readonly #minimumLeaf: number;
   readonly #features: Int32Array;
   /** In step with `rows`: how often the row was drawn, doubled, plus its label. */
   readonly #codes: Int32Array;
@@ -31,10 +39,15 @@ export class Splitter {
   #end = 0;
   #best: Split | undefined;
 
-  constructor(examples: BinnedExamples, random: Random) {
+  constructor(
+    examples: BinnedExamples,
+    random: Random,
+    { bagged = true, minimumLeaf = 1 }: Growth,
+  ) {
     const { labels, columns } = examples;
     const draws = new Int32Array(labels.length);
-    for (let draw = 0; draw < labels.length; draw++) draws[random.below(labels.length)]!++;
+    for (let draw = 0; draw < labels.length; draw++)
+      draws[bagged ? random.below(labels.length) : draw]!++;
     const drawn: number[] = [];
     for (let row = 0; row < labels.length; row++) if (draws[row]! > 0) drawn.push(row);
     this.rows = new Int32Array(drawn);
@@ -42,6 +55,7 @@ export class Splitter {
     this.#features = Int32Array.from({ length: columns }, (_, feature) => feature);
     this.#examples = examples;
     this.#random = random;
+    this.#minimumLeaf = minimumLeaf;
   }
 
   enter(start: number, end: number): void {
@@ -123,7 +137,7 @@ export class Splitter {
     for (let word = 0; word < occupied.length; word++) {
       for (let bits = occupied[word]!; bits !== 0; bits &= bits - 1) {
         const bin = 32 * word + 31 - Math.clz32(bits & -bits);
-        if (previous >= 0) {
+        if (Math.min(leftWeight, weight - leftWeight) >= this.#minimumLeaf) {
           // With two classes, the fall in Gini impurity reduces to this one fraction.
           const excess = leftPositives * weight - positives * leftWeight;
           const gain = (2 * excess * excess) / (weight * leftWeight * (weight - leftWeight));

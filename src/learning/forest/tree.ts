@@ -1,6 +1,6 @@
 import { Random } from "../../support/random.js";
 import { type BinnedExamples, BINS } from "./bins.js";
-import { Splitter } from "./splitter.js";
+import { type Growth, Splitter } from "./splitter.js";
 
 export const LEAF = -1;
 
@@ -20,14 +20,17 @@ export interface GrownTree {
 }
 
 /** What all trees of a forest have in common. */
-export interface TreePlan {
+export interface TreePlan extends Growth {
   readonly examples: BinnedExamples;
   readonly featuresPerSplit: number;
 }
 
-/** Grows a tree on a bootstrap sample until each leaf is pure or its rows are alike. */
-export function growTree({ examples, featuresPerSplit }: TreePlan, seed: number): GrownTree {
-  const splitter = new Splitter(examples, new Random(seed));
+/** Grows a tree until each leaf is pure, or its rows are alike or too few to split. */
+export function growTree(
+  { examples, featuresPerSplit, ...growth }: TreePlan,
+  seed: number,
+): GrownTree {
+  const splitter = new Splitter(examples, new Random(seed), growth);
   const gains = new Float64Array(examples.columns);
   const [features, values, rightChildren]: [number[], number[], number[]] = [[], [], []];
   const pending = [{ start: 0, end: splitter.rows.length, rightOf: -1 }];
