@@ -1,0 +1,63 @@
+/** Dense layers and dropout over named weights, for networks that are differentiated automatically. */
+import type { Tensor } from "@tensorflow/tfjs";
+import type { Random } from "../support/random.js";
+import type { NamedArray } from "../support/safetensors.js";
+import { inputTimes, matMul } from "./differentiable.js";
+import { dropoutMask, glorot } from "./initialisers.js";
+import type { Matrix } from "./kernels.js";
+import type { Weights } from "./parameters.js";
+import type { TensorFlow } from "./tensorflow.js";
+
+export type NamedEntry = [name: string, array: NamedArray];
+
+/** One pass through a network. */
+export interface Pass {
+  readonly tensorFlow: TensorFlow;
+  readonly weights: Weights;
+  /** Present while training. */
+  readonly dropout?: { readonly rate: number; readonly random: Random };
+}
+
+export function filled(name: string, rows: number, columns: number, value = 0): NamedEntry {
+  return [name, { shape: [rows, columns], values: new Float32Array(rows * columns).fill(value) }];
+}
+
+export function drawn(name: string, rows: number, columns: number, random: Random): NamedEntry {
+  return [name, { shape: [rows, columns], values: glorot(rows * columns, rows, columns, random) }];
+}
+
+export function denseWeights(
+  name: string,
+  inputs: number,
+  outputs: number,
+  random: Random,
+): NamedEntry[] {
+  return [drawn(`${name}.weight`, inputs, outputs, random), filled(`${name}.bias`, 1, outputs)];
+}
+
+/** `fixed` says that nothing trained comes before `input`, which spares its gradient. */
+export function dense(
+  { tensorFlow, weights }: Pass,
+  name: string,
+  input: Matrix,
+  fixed = false,
+): Matrix {
+  const product = (fixed ? inputTimes : matMul)(tensorFlow, input, weights[`${name}.weight`]!);
+  return product.add(weights[`${name}.bias`]!);
+}
+
+export function drop<T extends Tensor>({ tensorFlow: { tf }, dropout }: Pass, input: T): T {
+  if (!dropout?.rate) return input;
+  return input.mul(tf.tensor(dropoutMask(input.size, dropout.rate, dropout.random), input.shape));
+}
+
+/** Arrays end to end. */
+export function joined(parts: readonly Float32Array[]): Float32Array {
+  const whole = new Float32Array(parts.reduce((size, part) => size + part.length, 0));
+  let offset = 0;
+  for (const part of parts) {
+    whole.set(part, offset);
+    offset += part.length;
+  }
+  return whole;
+}
