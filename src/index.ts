@@ -8,6 +8,7 @@ import * as detection from "./experiments/polish/detection.js";
 import * as runs from "./experiments/run.js";
 import * as sweeps from "./experiments/sweep.js";
 import * as training from "./experiments/train.js";
+import * as tokenizing from "./figures/paper/tokenizer-figure.js";
 import { inCells } from "./notebook/long-work.js";
 
 // Corpora and documents
@@ -73,6 +74,15 @@ export { report } from "./analysis/report.js";
 export type { ErrorRow } from "./analysis/rows.js";
 export { shareFigure, sliceFigure } from "./analysis/slice-figures.js";
 export { shareTable, sliceTable } from "./analysis/tables.js";
+
+// The first paper's tables and figures
+export const tokenizerFigure: typeof tokenizing.tokenizerFigure = inCells(
+  tokenizing.tokenizerFigure,
+  1,
+);
+export { paperFigure, paperTable } from "./figures/paper/by-name.js";
+export { countsTable } from "./figures/paper/counts.js";
+export { resolverFigure } from "./figures/paper/resolver-figure.js";
 
 // The Polish paper
 export const crossValidate: typeof crossValidation.crossValidate = inCells(

@@ -1,15 +1,16 @@
 import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
-import { loadRecords, loadRuns, RESULTS_FOLDER, safeName } from "../records/store.js";
+import { RESULTS_FOLDER, type Run, safeName } from "../records/store.js";
+import { groupBy } from "../support/collections.js";
 import { InputError, unknownName } from "../support/errors.js";
 import { writeAtomically } from "../support/files.js";
 import { startTask, type WorkOptions } from "../support/progress.js";
-import { DRAWINGS } from "./drawings.js";
-import { distinct } from "./labels.js";
-import { poolRuns } from "./pools.js";
+import { type Drawing, DRAWINGS } from "./drawings.js";
+import { hasSeveralSeeds, type Pool, poolRuns, runsOf } from "./pools.js";
 import { svgToPng, toSvg } from "./render.js";
 import { type ResultRow, resultRows, resultsTable } from "./results-table.js";
 import { saveTable } from "./save.js";
+import { openShelf, type Shelf } from "./shelf.js";
 import type { Table } from "./table.js";
 import { toText } from "./table-formats.js";
 
@@ -25,30 +26,34 @@ export interface DrawOptions extends ResultsOptions, WorkOptions {
   readonly out?: string;
 }
 
-/** The names of the corpora that have runs. Their runs are loaded a corpus at a time. */
-async function corporaIn({ folder, corpus }: ResultsOptions): Promise<string[]> {
-  const names = distinct((await loadRecords({ folder })).map((record) => record.corpus.name));
-  if (corpus === undefined || names.length === 0) return names;
-  if (!names.includes(corpus)) throw unknownName("corpus among these runs", corpus, names);
-  return [corpus];
+/** Each corpus's runs, or those of the one that is named. */
+function byCorpus({ runs }: Shelf, corpus?: string): Map<string, Run[]> {
+  const groups = groupBy(runs, ({ record }) => record.corpus.name);
+  if (corpus === undefined || groups.size === 0) return groups;
+  if (!groups.has(corpus)) throw unknownName("corpus among these runs", corpus, [...groups.keys()]);
+  return new Map([[corpus, groups.get(corpus)!]]);
+}
+
+/** Each corpus's runs, ready for a table of results. */
+async function resultsByCorpus({
+  folder = RESULTS_FOLDER,
+  corpus,
+}: ResultsOptions): Promise<Run[][]> {
+  const shelf = await openShelf(folder);
+  const groups = [...byCorpus(shelf, corpus).values()];
+  await shelf.readScores(runsOf(poolRuns(groups.flat()).filter(hasSeveralSeeds)));
+  return groups;
 }
 
 /** One row for each corpus, split and configuration, with its seeds pooled. */
 export async function listResults(options: ResultsOptions = {}): Promise<ResultRow[]> {
-  const rows: ResultRow[] = [];
-  for (const corpus of await corporaIn(options)) {
-    rows.push(...resultRows(await loadRuns({ folder: options.folder, corpus })));
-  }
-  return rows;
+  return (await resultsByCorpus(options)).flatMap(resultRows);
 }
 
 /** The same as `listResults`, as one table of text for each corpus. */
 export async function describeResults(options: ResultsOptions = {}): Promise<string> {
   const { folder = RESULTS_FOLDER } = options;
-  const tables: string[] = [];
-  for (const corpus of await corporaIn(options)) {
-    tables.push(toText(resultsTable(await loadRuns({ folder, corpus }))));
-  }
+  const tables = (await resultsByCorpus(options)).map((runs) => toText(resultsTable(runs)));
   return tables.join("\n\n\n") || `${folder} holds no run records.`;
 }
 
@@ -69,28 +74,46 @@ async function writeTable(table: Table, base: string): Promise<string[]> {
   return paths;
 }
 
-/** Draws every figure and table that each corpus's runs allow. Returns the files' paths. */
+interface Job {
+  readonly drawing: Drawing;
+  readonly pools: readonly Pool[];
+  /** The folder to write to. */
+  readonly target: string;
+}
+
+function jobsOf(shelf: Shelf, { folder = RESULTS_FOLDER, out, corpus }: DrawOptions): Job[] {
+  const jobs = (runs: readonly Run[], target: string, across: boolean): Job[] => {
+    const pools = poolRuns(runs);
+    return DRAWINGS.filter(({ acrossCorpora = false }) => acrossCorpora === across).map(
+      (drawing) => ({ drawing, pools: drawing.select(pools), target }),
+    );
+  };
+  const own = [...byCorpus(shelf, corpus)].flatMap(([name, runs]) =>
+    jobs(runs, out ? join(out, safeName(name)) : join(folder, safeName(name), "figures"), false),
+  );
+  return [...own, ...jobs(shelf.runs, out ?? join(folder, "figures"), true)].filter(({ pools }) =>
+    pools.some(({ record }) => record.corpus.name === (corpus ?? record.corpus.name)),
+  );
+}
+
+/** Draws every figure and table that the runs allow. Returns the files' paths. */
 export async function drawFigures(options: DrawOptions = {}): Promise<string[]> {
-  const { folder = RESULTS_FOLDER, out } = options;
-  const corpora = await corporaIn(options);
-  if (corpora.length === 0) throw new InputError(`${folder}: no run records to draw from`);
-  const advance = startTask("drawing", corpora.length * DRAWINGS.length, "drawings", options);
+  const { folder = RESULTS_FOLDER } = options;
+  const shelf = await openShelf(folder);
+  if (shelf.runs.length === 0) throw new InputError(`${folder}: no run records to draw from`);
+  const jobs = jobsOf(shelf, options);
+  const advance = startTask("drawing", jobs.length, "drawings", options);
   const writes: Promise<string[]>[] = [];
-  for (const corpus of corpora) {
-    const pools = poolRuns(await loadRuns({ folder, corpus }));
-    const target = out ? join(out, safeName(corpus)) : join(folder, safeName(corpus), "figures");
-    for (const { name, select, draw } of DRAWINGS) {
-      const runs = select(pools).flatMap((pool) => pool.runs);
-      if (runs.length > 0) {
-        const [drawn, base] = [draw(runs), join(target, name)];
-        const write =
-          "rows" in drawn ? writeTable(drawn, base) : writeFigure(await toSvg(drawn), base);
-        // A PNG is painted on another thread while the next figure is drawn. A failure surfaces below.
-        write.catch(() => {});
-        writes.push(write);
-      }
-      await advance();
-    }
+  for (const { drawing, pools, target } of jobs) {
+    await shelf.readScores(
+      runsOf(pools.filter((pool) => drawing.readsScores?.(pool, pools) ?? true)),
+    );
+    const [drawn, base] = [drawing.draw(runsOf(pools)), join(target, drawing.name)];
+    const write = "rows" in drawn ? writeTable(drawn, base) : writeFigure(await toSvg(drawn), base);
+    // A PNG is painted on another thread while the next figure is drawn. A failure surfaces below.
+    write.catch(() => {});
+    writes.push(write);
+    await advance();
   }
   return (await Promise.all(writes)).flat();
 }

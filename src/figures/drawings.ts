@@ -1,13 +1,22 @@
 import type { Run } from "../records/store.js";
 import { comparisonFigure } from "./comparison.js";
 import type { Figure } from "./figure.js";
-import { genreFigure, genreTable } from "./genres.js";
+import { genreFigure, genreTable, hasPointInterval } from "./genres.js";
+import {
+  isPaperSystem,
+  isTransfer,
+  preferring,
+  wholeSystems,
+  withMainEncoder,
+  withoutVariants,
+} from "./kinds.js";
 import { layerSweepFigure } from "./layer-sweep.js";
 import { layerTable } from "./layer-table.js";
+import { PAPER_DRAWINGS } from "./paper/drawings.js";
 import { importanceFigure, importanceTable } from "./polish/importances.js";
 import { isCrossValidated } from "./polish/rows.js";
 import { conllTable, firstNameTable, linkTypesTable, parentTable } from "./polish/tables.js";
-import { familiesOf, hasSplit, type Pool, withBestLayers } from "./pools.js";
+import { familiesOf, hasSeveralSeeds, hasSplit, type Pool, withBestLayers } from "./pools.js";
 import { resultsTable } from "./results-table.js";
 import { inPaperSetting } from "./selection.js";
 import type { Table } from "./table.js";
@@ -19,28 +28,49 @@ export interface Drawing {
   readonly name: string;
   /** What to draw, of one corpus's pools. Nothing is written if that is none. */
   readonly select: (pools: readonly Pool[]) => readonly Pool[];
+  /** Whether it selects among all corpora's pools instead, and is written once, beside their folders. */
+  readonly acrossCorpora?: boolean;
+  /** The pools whose predictions it reads; all by default. Others come with their records alone. */
+  readonly readsScores?: (pool: Pool, selected: readonly Pool[]) => boolean;
   readonly draw: (runs: readonly Run[]) => Figure | Table;
 }
 
 const everything = (pools: readonly Pool[]): readonly Pool[] => pools;
 
-/** The sweeps, with the baselines and the paper's own system to read them against. */
-function sweeps(pools: readonly Pool[]): Pool[] {
-  const swept = familiesOf(pools)
+/** The sweeps, with the rules and the paper's own system to read them against. */
+function sweeps(all: readonly Pool[]): Pool[] {
+  const pools = all.filter(inPaperSetting);
+  const several = familiesOf(pools)
     .filter(({ length }) => length > 1)
     .flat();
-  const isReference = ({ record: { config } }: Pool): boolean =>
-    config.changed.length === 0 &&
-    (config.layers === null || ["paper", "paper-tuned"].includes(config.system));
-  return swept.length ? pools.filter((pool) => swept.includes(pool) || isReference(pool)) : [];
+  // The entity resolver's choices of layers are no sweep, and the others have their own figures.
+  const swept = withMainEncoder(
+    preferring(
+      several.filter(({ record }) => record.config.system !== "entity"),
+      (pool) => !isTransfer(pool),
+    ),
+  );
+  const references = withMainEncoder(pools).filter(
+    (pool) =>
+      pool.record.config.changed.length === 0 &&
+      (pool.record.config.layers === null ||
+        ["paper", "paper-tuned"].includes(pool.record.config.system)),
+  );
+  return swept.length
+    ? pools.filter((pool) => swept.includes(pool) || references.includes(pool))
+    : [];
 }
 
-/** Variants of a system would crowd a figure, and the tables have them all. */
-function withoutVariants(pools: readonly Pool[]): Pool[] {
-  const plain = pools.filter(({ record }) => record.config.changed.length === 0);
-  const systems = new Set(plain.map(({ record }) => record.config.system));
-  return pools.filter((pool) => plain.includes(pool) || !systems.has(pool.record.config.system));
+/** Where the paper's network was run as it comes, its variants have figures of their own. */
+function compared(pools: readonly Pool[]): Pool[] {
+  const plain = withoutVariants(pools);
+  return withBestLayers(
+    wholeSystems(pools).filter((pool) => !isPaperSystem(pool) || plain.includes(pool)),
+  );
 }
+
+const readsScores = hasSeveralSeeds;
+const readsGenres = (pool: Pool): boolean => hasSeveralSeeds(pool) || hasPointInterval(pool);
 
 const crossValidated = (pools: readonly Pool[]): Pool[] => pools.filter(isCrossValidated);
 
@@ -52,31 +82,33 @@ function publishedCrete(pools: readonly Pool[]): Pool[] {
 }
 
 export const DRAWINGS: readonly Drawing[] = [
-  { name: "results", select: everything, draw: resultsTable },
-  { name: "comparison", select: withBestLayers, draw: comparisonFigure },
-  { name: "layers", select: (pools) => sweeps(pools.filter(inPaperSetting)), draw: layerTable },
-  {
-    name: "layer-sweep",
-    select: (pools) => sweeps(pools.filter(inPaperSetting)),
-    draw: layerSweepFigure,
-  },
+  { name: "results", select: everything, readsScores, draw: resultsTable },
+  { name: "comparison", select: compared, readsScores, draw: comparisonFigure },
+  { name: "layers", select: sweeps, draw: layerTable },
+  { name: "layer-sweep", select: sweeps, readsScores, draw: layerSweepFigure },
   {
     name: "layer-sweep-dev",
-    select: (pools) =>
-      sweeps(pools.filter((pool) => inPaperSetting(pool) && hasSplit(pool, "dev"))),
+    select: (pools) => sweeps(pools.filter((pool) => hasSplit(pool, "dev"))),
+    readsScores,
     draw: (runs) => layerSweepFigure(runs, { split: "dev" }),
   },
-  { name: "genres", select: everything, draw: genreTable },
+  { name: "genres", select: wholeSystems, readsScores: readsGenres, draw: genreTable },
   {
     name: "genres",
     select: (pools) => withoutVariants(pools.filter(inPaperSetting)),
+    readsScores: readsGenres,
     draw: genreFigure,
   },
   {
     name: "training",
-    select: (pools) => withBestLayers(withoutVariants(pools.filter(hasEpochs))),
+    select: (pools) => {
+      const trainedHere = pools.filter((pool) => hasEpochs(pool) && !isTransfer(pool));
+      return withBestLayers(withoutVariants(preferring(trainedHere, inPaperSetting)));
+    },
+    readsScores: () => false,
     draw: trainingFigure,
   },
+  ...PAPER_DRAWINGS,
   { name: "link-types", select: crossValidated, draw: linkTypesTable },
   { name: "conll", select: crossValidated, draw: conllTable },
   { name: "parent", select: crossValidated, draw: parentTable },

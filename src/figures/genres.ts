@@ -44,13 +44,20 @@ interface Breakdown {
   readonly notes: readonly string[];
 }
 
+export function hasPointInterval({ record }: Pool): boolean {
+  const genres = Object.values(record.splits).flatMap((split) => Object.values(split.genres));
+  return genres.some(({ interval: [low, high] }) => low === high);
+}
+
 /** Resampling one document gives an interval of no width, which would pass for certainty. */
 function loneDocumentNotes(pools: readonly Pool[], split: string): string[] {
-  const lone = pools.flatMap((pool) =>
-    [...groupBy(predictionsOf(pool, split), ({ genre }) => genre)]
-      .filter(([, zeros]) => zeros.every(({ document }) => document === zeros[0]!.document))
-      .map(([genre]) => genre),
-  );
+  const lone = pools
+    .filter(hasPointInterval)
+    .flatMap((pool) =>
+      [...groupBy(predictionsOf(pool, split), ({ genre }) => genre)]
+        .filter(([, zeros]) => zeros.every(({ document }) => document === zeros[0]!.document))
+        .map(([genre]) => genre),
+    );
   const names = distinct(lone).sort(naturalOrder).join(", ");
   return lone.length ? [`An interval says nothing for a genre of one document: ${names}.`] : [];
 }

@@ -1,3 +1,4 @@
+import { DEFAULT_ENCODER } from "../encoder/model-files.js";
 import type { RunRecord } from "../records/record.js";
 import { groupBy } from "../support/collections.js";
 import type { Json } from "../support/hash.js";
@@ -38,8 +39,11 @@ export class Labels {
     this.#records = pools.map(({ record }) => record);
     const encoders = distinct(this.#records.flatMap(({ encoder }) => encoder?.name ?? []));
     const stated = (record: RunRecord): string[] => [
+      ...(typeof record.details["size"] === "string" ? [record.details["size"]] : []),
       ...record.config.changed.map((name) => optionText(record, name)),
-      ...(encoders.length > 1 && record.encoder ? [record.encoder.name] : []),
+      ...encoders.filter(
+        (name) => encoders.length > 1 && name === record.encoder?.name && name !== DEFAULT_ENCODER,
+      ),
     ];
     const namesakes = groupBy(this.#records, (record) =>
       JSON.stringify([

@@ -36,12 +36,17 @@ interface Point extends PooledResult {
   readonly best: boolean;
 }
 
+/** Scores that come from elsewhere, drawn as open marks with no line between them. */
+export interface Marks {
+  readonly name: string;
+  readonly scores: readonly { readonly layers: string; readonly f1: number }[];
+}
+
 const isSingle = (layers: string): boolean => /^\d+$/.test(layers);
 const layersOf = ({ record }: Pool): string => record.config.layers!;
 
 /** Single layers lie at their numbers, and mixtures such as last4 after a gap. */
-function placeLayers(pools: readonly Pool[]): { places: Map<string, number>; gap?: number } {
-  const names = distinct(pools.map(layersOf));
+function placeLayers(names: readonly string[]): { places: Map<string, number>; gap?: number } {
   const singles = names.filter(isSingle).sort(naturalOrder);
   const mixtures = names.filter((name) => !isSingle(name)).sort((a, b) => naturalOrder(b, a));
   const last = Number(singles.at(-1) ?? 0);
@@ -115,6 +120,14 @@ function ceilingLines(pools: readonly Pool[], split: string, labels: Labels): Re
  * is a series, and runs without an encoder are level lines. It shows `gold-azp` runs only.
  */
 export function layerSweepFigure(runs: readonly Run[], options: SplitOption = {}): Figure {
+  return markedSweepFigure(runs, options, { marks: [], notes: [] });
+}
+
+export function markedSweepFigure(
+  runs: readonly Run[],
+  options: SplitOption,
+  { marks, notes }: { marks: readonly Marks[]; notes: readonly string[] },
+): Figure {
   const selection = selectPaperSetting(runs);
   const hasLayers = ({ record }: Pool): boolean => record.config.layers !== null;
   const swept = selection.pools.filter(hasLayers);
@@ -122,7 +135,10 @@ export function layerSweepFigure(runs: readonly Run[], options: SplitOption = {}
   const { pools, leftOut, split } = onSplit(selection, chooseSplit(swept, options.split));
   const layered = pools.filter(hasLayers);
   const labels = new Labels(pools);
-  const { places, gap } = placeLayers(layered);
+  const marked = marks.flatMap(({ scores }) => scores);
+  const { places, gap } = placeLayers(
+    distinct([...layered.map(layersOf), ...marked.map(({ layers }) => layers)]),
+  );
 
   const families = familiesOf(layered).sort((a, b) => b.length - a.length);
   const series = families.map((family, index) => {
@@ -143,6 +159,7 @@ export function layerSweepFigure(runs: readonly Run[], options: SplitOption = {}
   const range = scoreRange([
     ...all.flatMap(({ interval, f1BySeed }) => [...interval, ...f1BySeed]),
     ...lines.map(({ value }) => value),
+    ...marked.map(({ f1 }) => f1),
   ]);
   const { shapes, annotations, width } = drawReferenceLines(lines, range, PLOT_HEIGHT);
   const divider = { type: "line", x0: gap, x1: gap, yref: "paper", y0: 0, y1: 1 };
@@ -156,11 +173,18 @@ export function layerSweepFigure(runs: readonly Run[], options: SplitOption = {}
       intervalNote("Whiskers", layered),
       ...(all.some(({ f1BySeed }) => f1BySeed.length > 1) ? ["Small dots are single seeds."] : []),
       CEILING_NOTE,
+      ...notes,
       ...leftOut,
     ],
     data: [
       ...series.flatMap((part, at) => seriesTraces(labels.family(families[at]![0]!), at, part)),
       ...bestTraces(all),
+      ...marks.map(({ name, scores }, at) => ({
+        ...{ type: "scatter", mode: "markers", name: plotText(name), hoverinfo: "y+name" },
+        x: scores.map(({ layers }) => places.get(layers)! - 0.25),
+        y: scores.map(({ f1 }) => points(f1)),
+        marker: { symbol: at % 2 ? "diamond-open" : "square-open", size: 8, color: INK },
+      })),
     ],
     layout: {
       xaxis: axis("Layer", {

@@ -1,20 +1,11 @@
-import { pairedDifference } from "../metrics/bootstrap.js";
-import { countsByDocument } from "../records/predictions.js";
 import type { Run } from "../records/store.js";
 import { InputError } from "../support/errors.js";
+import { differenceColumn, differenceFrom } from "./difference.js";
 import { CEILING_NOTE, intervalNote, Labels, layerName, settingsNotes } from "./labels.js";
-import { bestOnDev, familiesOf, hasSplit, type Pool, predictionsOf } from "./pools.js";
+import { bestOnDev, familiesOf, hasSplit, type Pool } from "./pools.js";
 import { CEILING_COLUMN, F_COLUMN, resultRow, scopeColumns, titleOf } from "./results-table.js";
 import { selectSplits } from "./selection.js";
 import type { Row, Table } from "./table.js";
-
-function differenceFrom(best: Pool, pool: Pool, split: string): Row {
-  const { difference, interval } = pairedDifference(
-    countsByDocument(predictionsOf(pool, split)),
-    countsByDocument(predictionsOf(best, split)),
-  );
-  return { difference, differenceLow: interval[0], differenceHigh: interval[1] };
-}
 
 function familyRows(family: readonly Pool[], split: string, labels: Labels): Row[] {
   const best = bestOnDev(family);
@@ -57,10 +48,7 @@ export function layerTable(runs: readonly Run[], { split }: { split?: string } =
       { key: "layers", label: "Layers" },
       { key: "seeds", label: "Runs" },
       F_COLUMN,
-      {
-        ...{ key: "difference", label: "Difference from best", format: "difference" },
-        interval: ["differenceLow", "differenceHigh"],
-      },
+      differenceColumn("Difference from best"),
       CEILING_COLUMN,
       { key: "chosen", label: "Chosen" },
     ],

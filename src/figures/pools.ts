@@ -53,7 +53,7 @@ function sortKey(record: RunRecord): string {
 
 /** Groups seeds, in an order that does not depend on that of `runs`. A repeated run counts once. */
 export function poolRuns(runs: readonly Run[]): Pool[] {
-  if (!Array.isArray(runs) || !runs.every((run) => run?.record && run.predictions)) {
+  if (!Array.isArray(runs) || !runs.every((run) => run?.record && "predictions" in run)) {
     throw new InputError("expected an array of runs, such as `await loadRuns()` or `[run]`");
   }
   const nameOf = ({ record }: Run): string => `${record.corpus.name}/${record.id}`;
@@ -67,6 +67,15 @@ export function poolRuns(runs: readonly Run[]): Pool[] {
 /** Pools that differ only in their layers. One with several layers is a sweep. */
 export function familiesOf(pools: readonly Pool[]): Pool[][] {
   return [...groupBy(pools, ({ record }) => familyKey(record)).values()];
+}
+
+export function runsOf(pools: readonly Pool[]): Run[] {
+  return pools.flatMap(({ runs }) => runs);
+}
+
+/** Such a pool's interval is computed from its scores; a lone run's is in its record. */
+export function hasSeveralSeeds({ runs }: Pool): boolean {
+  return runs.length > 1;
 }
 
 export function hasSplit({ runs }: Pool, split: string): boolean {
@@ -121,13 +130,18 @@ function computeResult(pool: Pool, split: string, genre?: string): PooledResult 
   };
 }
 
+/** The pool with the highest F on a split that they all have, the first on a tie. */
+export function highestOn(pools: readonly Pool[], split: string): Pool | undefined {
+  if (!pools.every((pool) => hasSplit(pool, split))) return undefined;
+  const scores = pools.map(
+    ({ runs }) => scoresOf(totalCounts(runs.map(({ record }) => record.splits[split]!))).f1,
+  );
+  return pools[scores.indexOf(Math.max(...scores))];
+}
+
 /** A sweep's layer with the highest F on dev, the lowest on a tie. Test never has a say. */
 export function bestOnDev(family: readonly Pool[]): Pool | undefined {
-  if (family.length < 2 || !family.every((pool) => hasSplit(pool, "dev"))) return undefined;
-  const scores = family.map(
-    ({ runs }) => scoresOf(totalCounts(runs.map(({ record }) => record.splits["dev"]!))).f1,
-  );
-  return family[scores.indexOf(Math.max(...scores))];
+  return family.length < 2 ? undefined : highestOn(family, "dev");
 }
 
 /** Leaves of each sweep only its best layer on dev. */

@@ -17,6 +17,8 @@ export function syntheticRun({
   genres = ["news", "web"],
   zeros = 40,
   candidates = 2,
+  encoder = "bert",
+  details = {},
   ...given
 } = {}) {
   const layers = given.layers ?? null;
@@ -41,7 +43,7 @@ export function syntheticRun({
   const identity = {
     config,
     corpus: { name: corpus, checksum, demonstration },
-    encoder: layers ? { name: "bert", checksum: "be57" } : null,
+    encoder: layers ? { name: encoder, checksum: encoder === "bert" ? "be57" : encoder } : null,
   };
   const epochs = range(1, 6).map((epoch) => {
     return { epoch, loss: 2 / epoch + random.next() / 9, devF1: dev - Math.abs(epoch - 4) / 50 };
@@ -51,7 +53,7 @@ export function syntheticRun({
     ...{ format: "prodrop-run", version: 1, id: runId(identity), createdAt: "", ...identity },
     code: { version: "0", commit: null },
     runtime: { backend: "none", threads: 1, node: "", processor: "", peakMegabytes: 0 },
-    ...{ timings: {}, details: {}, scoreKind: "logit" },
+    ...{ timings: {}, details, scoreKind: "logit" },
     training: layers ? { bestEpoch: 4, epochs } : null,
     splits: Object.fromEntries(Object.keys(splits).map((split) => [split, on(split)])),
   };

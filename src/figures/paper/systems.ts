@@ -1,0 +1,102 @@
+/** The paper's Tables 3 and 4: its systems side by side, overall and by genre. */
+import { genreTable } from "../genres.js";
+import { isRule } from "../kinds.js";
+import { CEILING_NOTE, Labels } from "../labels.js";
+import { type Pool, runsOf } from "../pools.js";
+import { CEILING_COLUMN, F_COLUMN, SCORE_COLUMNS } from "../results-table.js";
+import type { Column, Table } from "../table.js";
+import {
+  published,
+  PUBLISHED_NAMES,
+  PUBLISHED_NOTE,
+  publishedCells,
+  publishedColumns,
+  publishedSystem,
+} from "./published.js";
+import { NOT_RUN, RUN_COLUMNS, scoreCells, type Study, studyTable, systemIn } from "./study.js";
+
+const SYSTEMS = [...Object.keys(PUBLISHED_NAMES), "paper-tuned", "paper-compact"];
+
+/** The rules that were run, and then each of the paper's systems, run or not. */
+export function comparedSystems(study: Study): { system: string; pool?: Pool }[] {
+  const rules = study.pools
+    .filter(isRule)
+    .map((pool) => ({ system: pool.record.config.system, pool }));
+  return [...rules, ...SYSTEMS.map((system) => ({ system, pool: systemIn(study, system) }))];
+}
+
+export function systemsTable(study: Study): Table {
+  const systems = comparedSystems(study);
+  const rows = systems.map(({ system, pool }) => ({
+    system,
+    variant: pool && new Labels([pool]).variant(pool),
+    ...scoreCells(pool, study.split),
+    ...publishedCells(publishedSystem(system)),
+  }));
+  return studyTable(
+    study,
+    systems.map(({ pool }) => pool),
+    {
+      title: "The paper's systems",
+      notes: [
+        "A system run at several layers is shown at its best on dev.",
+        CEILING_NOTE,
+        PUBLISHED_NOTE,
+      ],
+      columns: [
+        { key: "system", label: "System" },
+        { key: "variant", label: "Size and variant" },
+        ...[...RUN_COLUMNS, ...SCORE_COLUMNS, CEILING_COLUMN, ...publishedColumns("percent")],
+      ],
+      rows,
+    },
+  );
+}
+
+export function systemGenresTable(study: Study): Table {
+  const systems = comparedSystems(study);
+  const runs = runsOf(systems.flatMap(({ pool }) => pool ?? []));
+  const rows = systems
+    .filter(({ pool }) => !pool)
+    .map(({ system }) => ({ system, overall: NOT_RUN }));
+  if (runs.length === 0) {
+    const columns = [{ key: "system", label: "System" }, { key: "overall" }];
+    return studyTable(study, [], { title: "F by genre", columns, rows });
+  }
+  const table = genreTable(runs, { split: study.split });
+  return { ...table, rows: [...table.rows, ...rows] };
+}
+
+export function publishedSystemsTable(): Table {
+  return {
+    title: "Published, Table 3: OntoNotes' Arabic, test",
+    notes: [PUBLISHED_NOTE],
+    columns: [{ key: "system", label: "System" }, ...SCORE_COLUMNS].map((column) => ({
+      ...column,
+      interval: undefined,
+    })),
+    rows: published().table3,
+  };
+}
+
+export function publishedGenresTable(): Table {
+  const { table4, table4Counts } = published();
+  const genres = Object.entries(table4Counts).map(([key, zeros]): Column => ({
+    key,
+    label: `${key} (${zeros})`,
+    format: "percent",
+  }));
+  return {
+    title: "Published, Table 4: F by genre on OntoNotes' Chinese, dev",
+    notes: [
+      "The bc value of Yin et al. 2017 does not fit its row, and is given as printed.",
+      PUBLISHED_NOTE,
+    ],
+    columns: [
+      { key: "system", label: "System" },
+      ...genres,
+      { ...F_COLUMN, label: "overall", interval: undefined },
+    ],
+    rows: table4.map(({ system, genres: scores, f1 }) => ({ system, ...scores, f1 })),
+  };
+}
