@@ -1,5 +1,6 @@
 /** Dense layers and dropout over named weights, for networks that are differentiated automatically. */
 import type { Tensor } from "@tensorflow/tfjs";
+import { sum } from "../support/collections.js";
 import type { Random } from "../support/random.js";
 import type { NamedArray } from "../support/safetensors.js";
 import { inputTimes, matMul } from "./differentiable.js";
@@ -53,7 +54,7 @@ export function drop<T extends Tensor>({ tensorFlow: { tf }, dropout }: Pass, in
 
 /** Arrays end to end. */
 export function joined(parts: readonly Float32Array[]): Float32Array {
-  const whole = new Float32Array(parts.reduce((size, part) => size + part.length, 0));
+  const whole = new Float32Array(sum(parts.map(({ length }) => length)));
   let offset = 0;
   for (const part of parts) {
     whole.set(part, offset);

@@ -95,8 +95,11 @@ export function embed(
 function attend(pass: Pass, projections: Matrix[], lengths: number[], heads: number): Matrix {
   const { tf } = pass.tensorFlow;
   const [rows, width] = projections[0]!.shape;
-  const byHead = (matrix: Matrix): Tensor3D[] =>
-    tf.split(matrix.reshape([rows, heads, -1]).transpose([1, 0, 2]), lengths, 1);
+  const byHead = (matrix: Matrix): Tensor3D[] => {
+    const whole = matrix.reshape([rows, heads, -1]).transpose<Tensor3D>([1, 0, 2]);
+    // The gradient of a split into one part throws.
+    return lengths.length === 1 ? [whole] : tf.split(whole, lengths, 1);
+  };
   const queries = byHead(projections[0]!.mul(1 / Math.sqrt(width / heads)));
   const [keys, values] = [byHead(projections[1]!), byHead(projections[2]!)];
   const attended = queries.map((query, at) => {

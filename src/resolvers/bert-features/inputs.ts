@@ -1,10 +1,10 @@
 /** The two texts that the bi-attentive network compares: around the gap, and the candidate. */
+import { windowStart } from "../../candidates/candidates.js";
 import type { Document, Span } from "../../document/model.js";
 import type { PieceStates, SegmentedWindow } from "../../encoder/piece-states.js";
 import type { PieceRange, Query } from "../../encoder/windows.js";
 import { groupBy, range } from "../../support/collections.js";
 import type { Problem } from "../resolver.js";
-import { windowStart } from "../../candidates/candidates.js";
 
 const WORDS_EACH_SIDE = 10;
 const CANDIDATE_WORDS = 8;

@@ -1,4 +1,5 @@
 import type { Scalar } from "@tensorflow/tfjs";
+import type { Document } from "../../document/model.js";
 import { CheckpointFolder } from "../../learning/checkpoints.js";
 import { withGradient } from "../../learning/differentiable.js";
 import { trainEpochs } from "../../learning/epochs.js";
@@ -9,7 +10,6 @@ import { InputError } from "../../support/errors.js";
 import { sha256, sha256OfValue } from "../../support/hash.js";
 import { Random } from "../../support/random.js";
 import type { NamedArray } from "../../support/safetensors.js";
-import type { Document } from "../../document/model.js";
 import { f1Of } from "../dev-score.js";
 import { zeroLoss } from "../paper/loss.js";
 import type { Example, Model, Resolver, ResolverContext, TrainingData } from "../resolver.js";
