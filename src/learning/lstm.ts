@@ -53,12 +53,13 @@ function timesRows(
   rows.forEach((row, at) =>
     picked.set(values.subarray(row * width, (row + 1) * width), at * width),
   );
-  return tf.tidy(
-    () =>
-      kernels
-        .multiply(tf.tensor2d(picked, [rows.length, width]), matrix)
-        .dataSync() as Float32Array,
+  // A typed array must not be what `tidy` returns: it would look through every element for tensors.
+  const product = tf.tidy(() =>
+    kernels.multiply(tf.tensor2d(picked, [rows.length, width]), matrix),
   );
+  const numbers = product.dataSync() as Float32Array;
+  product.dispose();
+  return numbers;
 }
 
 function run(tensorFlow: TensorFlow, input: Matrix, recurrent: Matrix, steps: number[][]): Trace {
