@@ -1,0 +1,6 @@
+import { test } from "uvu";
+import { checkBaselines } from "../../helpers/baseline-checks.js";
+
+await checkBaselines(test, "wasm");
+
+test.run();
