@@ -16,6 +16,7 @@ const FOLDERS = [
   "candidates",
   "detectors",
   "resolvers",
+  "text",
   "experiments",
   "figures",
   "analysis",

@@ -5,11 +5,17 @@ import * as embeddings from "./experiments/embeddings.js";
 import * as evaluation from "./experiments/evaluate.js";
 import * as crossValidation from "./experiments/polish/cross-validate.js";
 import * as detection from "./experiments/polish/detection.js";
+import * as resolving from "./experiments/resolve.js";
 import * as runs from "./experiments/run.js";
 import * as sweeps from "./experiments/sweep.js";
 import * as training from "./experiments/train.js";
 import * as tokenizing from "./figures/paper/tokenizer-figure.js";
 import { inCells } from "./notebook/long-work.js";
+
+// Plain text
+export const resolve: typeof resolving.resolve = inCells(resolving.resolve, 1);
+export { resolutionView } from "./analysis/views/resolution.js";
+export { type Resolution, type ResolvedZero, type TextSpan, toCorefUD } from "./text/resolution.js";
 
 // Corpora and documents
 export const getCorpus: typeof corpusFetching.getCorpus = inCells(corpusFetching.getCorpus, 1);
@@ -52,6 +58,8 @@ export type { Example, Problem } from "./resolvers/resolver.js";
 export { barFigure, lineFigure } from "./figures/charts.js";
 export { comparisonFigure } from "./figures/comparison.js";
 export { drawFigures, listResults } from "./figures/draw.js";
+export { reliabilityFigure } from "./figures/entity/reliability.js";
+export { plainTextTable } from "./figures/entity/tables.js";
 export { evaluationTable } from "./figures/evaluation-table.js";
 export type { Figure } from "./figures/figure.js";
 export { toFrame } from "./figures/frame.js";

@@ -86,13 +86,15 @@ function withoutZeroLinks(document) {
   return { ...document, entities: chains.map((chain) => ({ ...chain, zeros: [] })).reverse() };
 }
 
-const SMALL = { units: [8, 8, 8], epochs: 1, score: "linear", trees: 10 };
+const SMALL = { units: [8, 8, 8], epochs: 1, score: "linear", trees: 10, detectorEpochs: 1 };
+const SMALL_OF = { "bert-features": { units: 2 }, "bert-finetuned": { blocks: 1 } };
 const sample = await loadCorpus("sample-pl");
 
 for (const system of SYSTEM_NAMES) {
   test(`${system}: deleting the labels changes no zero's scores`, async () => {
     const own = chooseResolver({ system }).options;
-    const options = Object.fromEntries(Object.entries(SMALL).filter(([name]) => name in own));
+    const small = Object.entries({ ...SMALL, ...SMALL_OF[system] });
+    const options = Object.fromEntries(small.filter(([name]) => name in own));
     const plan = await planRun(sample, { system, options });
     const { setting } = plan.resolver;
     const model = await fitModel(plan, splitsOf(sample, plan.resolver));

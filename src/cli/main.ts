@@ -10,6 +10,7 @@ import * as doctor from "./commands/doctor.js";
 import * as evaluate from "./commands/evaluate.js";
 import * as figures from "./commands/figures.js";
 import * as report from "./commands/report.js";
+import * as resolve from "./commands/resolve.js";
 import * as results from "./commands/results.js";
 import * as scoreDetectors from "./commands/score-detectors.js";
 import * as score from "./commands/score.js";
@@ -19,6 +20,7 @@ import * as train from "./commands/train.js";
 import { note } from "./terminal.js";
 
 const GROUPS = {
+  "Plain text:": [resolve],
   "Corpora:": [data, stats, convert],
   "Experiments:": [train, evaluate, sweep, crossValidate, scoreDetectors, score],
   "Results:": [results, figures, compare, report],

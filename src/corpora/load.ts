@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { checkLanguageCode } from "../languages/codes.js";
 import { InputError, unknownName } from "../support/errors.js";
 import { warn } from "../support/progress.js";
 import { CATALOG, knownByName } from "./catalog.js";
@@ -38,11 +39,7 @@ async function loadJoined(names: readonly string[], options: LoadOptions): Promi
  */
 export async function loadCorpus(nameOrPath: string, options: LoadOptions = {}): Promise<Corpus> {
   const { language, split } = options;
-  if (language !== undefined && !/^[a-z]{2,3}$/.test(language)) {
-    throw new InputError(
-      `invalid language: ${language}. Give a code such as zh, ar, pl, es or ja.`,
-    );
-  }
+  checkLanguageCode(language);
   if (SAMPLE_NAMES.includes(nameOrPath)) {
     const name = nameOrPath === "sample" && language ? `sample-${language}` : nameOrPath;
     return narrowed(await loadSample(name), split);

@@ -1,4 +1,4 @@
-/** Builds ONNX model files. Only the few messages of onnx.proto that BERT needs are declared. */
+/** Builds ONNX model files. Only the few messages of onnx.proto that we need are declared. */
 import protobuf from "protobufjs";
 import type { TensorLocation } from "../support/safetensors.js";
 
@@ -19,7 +19,7 @@ message OperatorSet { optional string domain = 1; optional int64 version = 2; }
 message Model { optional int64 irVersion = 1; optional Graph graph = 7;
   repeated OperatorSet opsetImport = 8; }`;
 
-export const DATA_TYPES = { float: 1, uint8: 2, int8: 3, int64: 7 } as const;
+export const DATA_TYPES = { float: 1, uint8: 2, int8: 3, int32: 6, int64: 7 } as const;
 
 const MICROSOFT = "com.microsoft";
 
@@ -37,7 +37,7 @@ function attributeMessages(attributes: Attributes): object[] {
 export class GraphBuilder {
   readonly #node: object[] = [];
   readonly #initializer: object[] = [];
-  readonly #input: object[] = [];
+  readonly #input = new Map<string, object>();
   readonly #output: object[] = [];
   #names = 0;
 
@@ -46,7 +46,7 @@ export class GraphBuilder {
   }
 
   input(name: string, elemType: number): string {
-    this.#input.push({ name, type: { tensorType: { elemType } } });
+    this.#input.set(name, { name, type: { tensorType: { elemType } } });
     return name;
   }
 
@@ -59,6 +59,14 @@ export class GraphBuilder {
     const name = this.#newName();
     const rawData = new Uint8Array((type === "float" ? Float32Array : Uint8Array).of(value).buffer);
     this.#initializer.push({ name, dataType: DATA_TYPES[type], rawData });
+    return name;
+  }
+
+  constant(values: Float32Array | BigInt64Array, dims: readonly number[]): string {
+    const name = this.#newName();
+    const dataType = values instanceof Float32Array ? DATA_TYPES.float : DATA_TYPES.int64;
+    const rawData = new Uint8Array(values.buffer, values.byteOffset, values.byteLength);
+    this.#initializer.push({ name, dims, dataType, rawData });
     return name;
   }
 
@@ -98,7 +106,7 @@ export class GraphBuilder {
       name: "bert",
       node: this.#node,
       initializer: this.#initializer,
-      input: this.#input,
+      input: [...this.#input.values()],
       output: this.#output,
     };
     const opsetImport = [

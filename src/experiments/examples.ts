@@ -38,11 +38,15 @@ export function problemOf(labelled: Document, zeroIndex: number, setting: Settin
   return { document, zero, candidates: candidatesOf(document, zero) };
 }
 
-/** One question for each anaphoric zero, in text order. */
-export function questionsOf(documents: readonly Document[], setting: Setting): Question[] {
+/** One question for each anaphoric zero, or with `all` for each zero, in text order. */
+export function questionsOf(
+  documents: readonly Document[],
+  setting: Setting,
+  all = false,
+): Question[] {
   return documents.flatMap((labelled) =>
     labelled.zeros.flatMap((_, zeroIndex) =>
-      antecedentsOf(labelled, zeroIndex).length > 0
+      all || antecedentsOf(labelled, zeroIndex).length > 0
         ? [{ labelled, zeroIndex, problem: problemOf(labelled, zeroIndex, setting) }]
         : [],
     ),

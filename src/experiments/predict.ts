@@ -1,3 +1,4 @@
+import { isAnaphoric } from "../document/coreference.js";
 import type { Document } from "../document/model.js";
 import { type Prediction, scoredCandidate } from "../records/predictions.js";
 import { chosenIndex } from "../resolvers/choice.js";
@@ -6,14 +7,14 @@ import { InputError } from "../support/errors.js";
 import type { WorkOptions } from "../support/progress.js";
 import { goldOf, questionsOf } from "./examples.js";
 
-/** Asks a model about the anaphoric zeros of `documents`, and marks its answers. */
+/** Asks a model about the anaphoric zeros, or with `mayDecline` about all, and marks its answers. */
 export async function predict(
   { resolver, model }: { resolver: Resolver; model: Model },
   documents: readonly Document[],
   split: string,
-  work: WorkOptions,
+  work: WorkOptions & { readonly mayDecline?: boolean },
 ): Promise<Prediction[]> {
-  const questions = questionsOf(documents, resolver.setting);
+  const questions = questionsOf(documents, resolver.setting, work.mayDecline);
   const problems = questions.map((question) => question.problem);
   const answers = await model.resolve(problems, work);
   return questions.map((question, index) => {
@@ -32,7 +33,7 @@ export async function predict(
       zero: zeroIndex,
       sentence: problem.zero.sentence,
       position: problem.zero.position,
-      anaphoric: true,
+      anaphoric: isAnaphoric(labelled, zeroIndex),
       found: true,
       candidates: candidates.map((span, at) =>
         scoredCandidate(span, gold[at]!, answer.scores[at]!),

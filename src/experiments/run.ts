@@ -42,7 +42,10 @@ export function fitModel(
     ? [splits?.get("train"), splits?.get("dev")]
     : [];
   const examples = (own: readonly Document[]): Example[] => examplesOf(own, resolver.setting);
-  return resolver.train({ train: examples(documents), dev: examples(dev), documents }, context);
+  return resolver.train(
+    { train: examples(documents), dev: examples(dev), documents, devDocuments: dev },
+    context,
+  );
 }
 
 async function timed<T>(work: () => Promise<T>): Promise<[result: T, seconds: number]> {

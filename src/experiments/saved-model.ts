@@ -7,16 +7,21 @@ import type { Document } from "../document/model.js";
 import { joinTokens } from "../document/text.js";
 import { defaultEncoder } from "../encoder/model-files.js";
 import { type Encoder, loadEncoder } from "../encoder/encoder.js";
+import type { RunIdentity } from "../records/provenance.js";
 import { type RunRecord, runRecordSchema } from "../records/record.js";
-import type { Model, Resolver } from "../resolvers/resolver.js";
+import type { Model, Resolver, TextReader } from "../resolvers/resolver.js";
 import { chooseResolver } from "../resolvers/systems.js";
-import { errorAt } from "../support/errors.js";
+import { errorAt, InputError } from "../support/errors.js";
 import { readJson, writeJson } from "../support/files.js";
 import { sha256 } from "../support/hash.js";
+import { packagePath } from "../support/paths.js";
 import type { WorkOptions } from "../support/progress.js";
 
-const MANIFEST = "model.json";
+export const MANIFEST = "model.json";
 const MODEL_VERSION = 1;
+
+/** The `entity` model that comes with the package. */
+export const SHIPPED_MODEL: string = packagePath("data", "model");
 
 const manifestSchema = z.object({
   format: z.literal("prodrop-model", "not a prodrop model"),
@@ -28,6 +33,8 @@ const manifestSchema = z.object({
 export interface SavedModel {
   readonly resolver: Resolver;
   readonly model: Model;
+  /** What it was trained with and on. */
+  readonly run: RunIdentity;
   /** The fingerprints of the training documents. */
   readonly trainedOn: ReadonlySet<string>;
 }
@@ -82,5 +89,10 @@ export async function loadModel(
   });
   const encoder = run.encoder ? await encoderOf(path, run.encoder, options) : undefined;
   const model = await resolver.load!(folder, { ...options, seed: seed ?? 0, encoder });
-  return { resolver, model, trainedOn: new Set(trainedOn) };
+  return { resolver, model, run, trainedOn: new Set(trainedOn) };
+}
+
+export function readerOf({ resolver, model }: SavedModel): TextReader {
+  if (model.reader) return model.reader;
+  throw new InputError(`this ${resolver.name} model cannot read plain text: it has no detectors`);
 }

@@ -1,5 +1,6 @@
 import type { Run } from "../records/store.js";
 import { comparisonFigure } from "./comparison.js";
+import { ENTITY_DRAWINGS } from "./entity/drawings.js";
 import type { Figure } from "./figure.js";
 import { genreFigure, genreTable, hasPointInterval } from "./genres.js";
 import {
@@ -109,6 +110,7 @@ export const DRAWINGS: readonly Drawing[] = [
     draw: trainingFigure,
   },
   ...PAPER_DRAWINGS,
+  ...ENTITY_DRAWINGS,
   { name: "link-types", select: crossValidated, draw: linkTypesTable },
   { name: "conll", select: crossValidated, draw: conllTable },
   { name: "parent", select: crossValidated, draw: parentTable },

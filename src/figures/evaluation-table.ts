@@ -10,11 +10,20 @@ function rowOf(genre: string, { interval, ...measures }: Measures): Row {
 }
 
 export function evaluationTable(evaluation: Evaluation): Table {
-  const { system, corpus, split, setting, demonstration, genres } = evaluation;
+  const { system, corpus, split, setting, demonstration, genres, detection } = evaluation;
   const warning = demonstration ? ". A demonstration on the embedded sample, not a result" : "";
+  const percent = (score: number): string => (100 * score).toFixed(1);
+  const found =
+    detection &&
+    `Finding zeros, anaphoric or not: P ${percent(detection.precision)}, ` +
+      `R ${percent(detection.recall)}, F ${percent(detection.f1)}.`;
   return {
     title: `${system} on ${corpus}, ${split}, ${setting}${warning}`,
-    notes: ["Brackets: 95% bootstrap interval over documents.", CEILING_NOTE],
+    notes: [
+      ...(found ? [found] : []),
+      "Brackets: 95% bootstrap interval over documents.",
+      CEILING_NOTE,
+    ],
     columns: [
       { key: "genre", label: "Genre" },
       { key: "key", label: "Zeros" },

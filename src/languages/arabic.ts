@@ -15,3 +15,8 @@ export function normaliseArabic(text: string): string {
 export function withoutArabicMarks(text: string): string {
   return text.replace(/[\u0617-\u061A\u064B-\u0652\u0670\u0640]/g, "");
 }
+
+/** The length of the conjunction and preposition that are written onto a word's article, if any. */
+export function arabicPrefixLength(word: string): number {
+  return /^(?:[وف]\p{M}*)?(?:ب\p{M}*)?(?=ا\p{M}*ل(?:\p{M}*\p{L}){3})/u.exec(word)?.[0].length ?? 0;
+}

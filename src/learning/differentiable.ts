@@ -31,6 +31,21 @@ export function inputTimes(
   })(weights);
 }
 
+/** The same with the input on the right. */
+export function timesInput(
+  { tf, kernels: { multiply } }: TensorFlow,
+  weights: Matrix,
+  input: Matrix,
+): Matrix {
+  return tf.customGrad((_weights, save) => {
+    (save as (tensors: Tensor[]) => void)([input]);
+    return {
+      value: multiply(weights, input),
+      gradFunc: (gradient: Matrix, [saved]: Tensor[]) => multiply(gradient, saved as Matrix, "b"),
+    };
+  })(weights);
+}
+
 export function relu({ tf, kernels }: TensorFlow, input: Matrix): Matrix {
   return tf.customGrad((_input, save) => {
     const value = input.relu<Matrix>();

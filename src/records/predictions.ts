@@ -26,6 +26,8 @@ export interface Prediction {
   readonly candidates: readonly ScoredCandidate[];
   /** The index in `candidates` of the answer; null when the system gave none. */
   readonly chosen: number | null;
+  /** What tables may split zeros by, such as the role. Only records of `evaluate` have them. */
+  readonly traits?: readonly string[];
 }
 
 /** Five digits keep every probability that a person would read, and make records much smaller. */
@@ -46,6 +48,14 @@ export function countPredictions(predictions: readonly Prediction[]): Counts {
     response: predictions.filter((prediction) => prediction.chosen !== null).length,
     reachable: key.filter(({ candidates }) => candidates.some(({ gold }) => gold)).length,
   };
+}
+
+/** In the `text` setting: how many zeros, anaphoric or not, were found. */
+export function countDetections(predictions: readonly Prediction[]): Counts {
+  const key = predictions.filter(({ zero }) => zero !== null);
+  const hits = key.filter(({ found }) => found).length;
+  const response = predictions.filter(({ found }) => found).length;
+  return { hits, key: key.length, response, reachable: key.length };
 }
 
 /** Given several seeds' predictions together, it sums them, which weighs the seeds equally. */

@@ -66,6 +66,7 @@ const scoresSchema = z.object({
         found: z.boolean(),
         candidates: candidateRows,
         chosen: z.int().nonnegative().nullable(),
+        traits: z.array(z.string()).optional(),
       })
       .refine(({ chosen, candidates }) => (chosen ?? -1) < candidates.length, "no such candidate"),
   ),

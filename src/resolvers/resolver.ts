@@ -1,5 +1,7 @@
 /** What every system looks like from outside. A notebook cell can define one in a few lines. */
+import type { Detection } from "../detectors/learned/detection.js";
 import type { Document, Phrase, Zero } from "../document/model.js";
+import type { SegmentedText } from "../document/segmentation.js";
 import type { Encoder } from "../encoder/encoder.js";
 import type { RunRecord, ScoreKind } from "../records/record.js";
 import type { JsonObject } from "../support/hash.js";
@@ -31,6 +33,8 @@ export interface TrainingData {
   readonly dev: readonly Example[];
   /** The training documents with all their labels, for systems that learn from whole chains. */
   readonly documents: readonly Document[];
+  /** The dev documents likewise, for choosing thresholds and calibrating. */
+  readonly devDocuments?: readonly Document[];
 }
 
 export interface ResolverContext extends WorkOptions {
@@ -48,9 +52,38 @@ export interface Answer {
   readonly candidates?: readonly Phrase[];
 }
 
+export interface LinkedZero extends Required<Answer> {
+  /** That the answer is right; for a detected zero, also that it is a zero at all. */
+  readonly probability: number;
+  /** The chosen phrase and the earlier mentions that the system links it to, the nearest first. */
+  readonly chain: readonly Phrase[];
+}
+
+/** What was found in a plain text, and an answer for each of its zeros. */
+export interface ReadText {
+  readonly detection: Detection;
+  readonly zeros: readonly LinkedZero[];
+}
+
+/** The part of a model that needs no annotation. */
+export interface TextReader {
+  readText(text: SegmentedText, work: WorkOptions): Promise<ReadText>;
+  /** The same for documents' plain text, through the vector cache. */
+  readDocuments(documents: readonly Document[], work: WorkOptions): Promise<ReadText[]>;
+  /** Unloads the encoder, which `readText` leaves loaded. */
+  release(): Promise<void>;
+}
+
 export interface Model {
-  /** Problems come in text order, a document's all together. */
-  resolve(problems: readonly Problem[], work: WorkOptions): Promise<Answer[]>;
+  /**
+   * Problems come in text order, a document's all together. With `mayDecline`, some of their zeros
+   * have no antecedent, and a system that can tell answers those with null.
+   */
+  resolve(
+    problems: readonly Problem[],
+    work: WorkOptions & { readonly mayDecline?: boolean },
+  ): Promise<Answer[]>;
+  readonly reader?: TextReader;
   /** Writes what was learned into an existing folder. */
   save?(folder: string): Promise<void>;
   /** Frees memory that the garbage collector cannot. */

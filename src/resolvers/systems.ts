@@ -2,11 +2,16 @@
 import type { LayerSetting } from "../encoder/layers.js";
 import { InputError, unknownName } from "../support/errors.js";
 import type { JsonObject } from "../support/hash.js";
+import { bertFeatures } from "./bert-features/resolver.js";
+import { bertFinetuned } from "./bert-finetuned/resolver.js";
+import { chenNg } from "./chen-ng/resolver.js";
 import { crete, creteTuned } from "./crete/resolver.js";
+import { entityResolver } from "./entity/resolver.js";
 import { paperResolver } from "./paper/resolver.js";
 import type { Resolver } from "./resolver.js";
 import { ruleResolver } from "./rules.js";
 import { clusterRule } from "./stand-ins/rules.js";
+import { zhaoNg } from "./zhao-ng/resolver.js";
 
 const SYSTEMS: Readonly<Record<string, (options: JsonObject, layers?: string) => Resolver>> = {
   "nearest-np": () => ruleResolver("nearest-np"),
@@ -17,8 +22,13 @@ const SYSTEMS: Readonly<Record<string, (options: JsonObject, layers?: string) =>
   paper: (options, layers) => paperResolver("paper", options, layers),
   "paper-tuned": (options, layers) => paperResolver("paper-tuned", options, layers),
   "paper-compact": (options, layers) => paperResolver("paper-compact", options, layers),
+  "zhao-ng": (options) => zhaoNg(options),
+  "chen-ng": (options) => chenNg(options),
+  "bert-features": (options, layers) => bertFeatures(options, layers),
+  "bert-finetuned": (options, layers) => bertFinetuned(options, layers),
   crete: (options) => crete(options),
   "crete-tuned": (options) => creteTuned(options),
+  entity: (options, layers) => entityResolver(options, layers),
   "salient-cluster": () => clusterRule("salient-cluster"),
 };
 

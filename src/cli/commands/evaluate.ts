@@ -10,22 +10,27 @@ interface Flags extends CorpusFlags, SystemFlags {
   readonly model?: string;
   readonly layers?: string;
   readonly seed?: number;
+  readonly setting?: string;
+  readonly out?: string;
 }
 
 export function register(program: Command): void {
   const command = program
     .command("evaluate")
-    .description("Score a rule or a trained model on a corpus's anaphoric zeros.")
+    .description("Score the shipped model, a trained one or a rule on a corpus's zeros.")
     .argument("<corpus>", CORPUS_HELP)
     .option("--split <name>", "train, dev or test (default: every document)")
     .option("--system <name>", "such as nearest-subject; one that learns is trained first")
-    .option("--model <dir>", "a folder that `prodrop train` wrote")
+    .option("--model <dir>", "a folder that `prodrop train` wrote (default: the shipped model)")
+    .option("--setting <name>", "what is given: gold-azp (default), gold-zeros, or only the text")
+    .option("--out <dir>", "also record a run of the dev and test splits in this folder")
     .option("--layers <setting>", "with --system: 1 to 12, last4 or all (default: 10)")
     .option("--seed <n>", "with --system: the random seed (default: 1)", parseWholeNumber);
   addCorpusOptions(addSystemOptions(command))
     .addHelpText(
       "after",
-      "\nExamples:\n  prodrop evaluate sample --system nearest-subject\n" +
+      "\nExamples:\n  prodrop evaluate sample-pl --setting text\n" +
+        "  prodrop evaluate sample --system nearest-subject\n" +
         "  prodrop evaluate sample --split test --model models/first",
     )
     .action(async (name: string, flags: Flags) => {

@@ -5,7 +5,7 @@ import { lemmaOf } from "../../document/word-classes.js";
 import { SPEECH_VERBS } from "../../languages/speech-verbs.js";
 import type { FeatureTable, FeatureValue } from "../../learning/feature-forest.js";
 import { memoize, sum } from "../../support/collections.js";
-import { clausePath } from "./clause-paths.js";
+import { clausePath } from "../../document/clause-paths.js";
 import { closestBefore } from "./clusters.js";
 import { allMembers, distanceIn, FAR, sentencesApart, tokensBetween } from "./distances.js";
 import { PAPER_FEATURES } from "./features.js";

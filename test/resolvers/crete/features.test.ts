@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { parseDocument } from "../../../src/formats/notation.js";
-import { clausePath } from "../../../src/resolvers/crete/clause-paths.js";
+import { clausePath } from "../../../src/document/clause-paths.js";
 import { initialClusters } from "../../../src/resolvers/crete/clusters.js";
 import { FAR } from "../../../src/resolvers/crete/distances.js";
 import { PAPER_FEATURES } from "../../../src/resolvers/crete/features.js";

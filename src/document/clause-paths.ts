@@ -1,8 +1,7 @@
-import type { Constituent, Document, Token } from "../../document/model.js";
-import { memoize } from "../../support/collections.js";
-import type { Member } from "./members.js";
+import type { Constituent, Document, HeadedSpan, Token } from "./model.js";
+import { memoize } from "../support/collections.js";
 
-/** The clauses around a member, outermost first. A clause is a node, or the token that heads it. */
+/** The clauses around a word, outermost first. A clause is a node, or the token that heads it. */
 export type ClausePath = readonly (Constituent | Token)[];
 
 function treePath(node: Constituent | undefined, head: number): Constituent[] {
@@ -25,7 +24,10 @@ function dependencyPath(tokens: readonly Token[], head: number): Token[] {
 const known = memoize((): Map<number, ClausePath> => new Map());
 
 /** Empty where a corpus has no syntax. */
-export function clausePath(document: Document, { sentence: index, head }: Member): ClausePath {
+export function clausePath(
+  document: Document,
+  { sentence: index, head }: Pick<HeadedSpan, "sentence" | "head">,
+): ClausePath {
   const sentence = document.sentences[index]!;
   const paths = known(sentence);
   if (!paths.has(head)) {

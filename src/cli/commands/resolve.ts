@@ -1,0 +1,37 @@
+import { type Command, Option } from "commander";
+import { print, TERMINAL } from "../terminal.js";
+
+interface Flags {
+  readonly lang?: string;
+  readonly model?: string;
+  readonly encoder?: string;
+  readonly to?: string;
+  readonly json?: boolean;
+}
+
+export function register(program: Command): void {
+  program
+    .command("resolve")
+    .description("Find the dropped pronouns of plain text, and fill them in.")
+    .argument("<file>", "a text file, or - for standard input")
+    .option("--lang <code>", "the text's language, such as pl; only sentence breaks depend on it")
+    .option("--json", "print each zero's offset, predicate, antecedent and probability")
+    .addOption(new Option("--to <format>", "print CorefUD").choices(["conllu"]).conflicts("json"))
+    .option("--model <dir>", "a folder that `prodrop train` wrote (default: the shipped model)")
+    .option("--encoder <name>", "the folder of the model's encoder, if it is not in the cache")
+    .addHelpText(
+      "after",
+      '\nExample:\n  echo "Maria wróciła już z Francji. Spędziła tam miesiąc." | prodrop resolve -',
+    )
+    .action(async (file: string, flags: Flags) => {
+      const { resolve } = await import("../../experiments/resolve.js");
+      const { readPlainText } = await import("../../text/input.js");
+      const { toCorefUD } = await import("../../text/resolution.js");
+      const text = await readPlainText(file);
+      const result = await resolve(text, { ...flags, ...TERMINAL, language: flags.lang });
+      const { zeros, filled } = result;
+      if (flags.json) print({ zeros, filled }, true, String);
+      else if (flags.to) process.stdout.write(toCorefUD(result));
+      else process.stdout.write(/(?:^|\n)$/.test(filled) ? filled : `${filled}\n`);
+    });
+}

@@ -1,0 +1,115 @@
+/**
+ * From the ranker's probabilities to one answer for each zero. A link to an earlier zero hands its
+ * share on to that zero's own antecedents. Phrases that the ranker puts in one chain then pool
+ * their shares, and the answer is the best phrase of the best chain.
+ */
+import type { Phrase } from "../../document/model.js";
+import type { Reading } from "../../document/reading.js";
+import { groupBy, sum } from "../../support/collections.js";
+import { type Member, membersOf } from "./members.js";
+import { type EntityOptions, uses } from "./options.js";
+import type { Choices, RankedText } from "./ranker.js";
+
+export interface Link {
+  /** Each phrase within reach, directly or through zeros. With `none`, the shares sum to 1. */
+  readonly shares: ReadonlyMap<Member, number>;
+  readonly none: number;
+  /** Absent where no phrase is within reach. */
+  readonly best?: {
+    readonly member: Member;
+    readonly share: number;
+    readonly chain: () => Phrase[];
+  };
+}
+
+/** A smaller share is not handed on, which keeps a long run of zeros from piling up phrases. */
+const LEAST_HANDED_ON = 0.002;
+/** A phrase with a smaller share cannot tip an answer, so its chain is not looked for. */
+const LEAST_CHAINED = 0.03;
+/** A chain is named from this many of its latest mentions. */
+const LONGEST_CHAIN = 40;
+
+function largest<T>(entries: Iterable<readonly [T, number]>): readonly [T, number] | undefined {
+  let best: readonly [T, number] | undefined;
+  for (const entry of entries) if (!best || entry[1] > best[1]) best = entry;
+  return best;
+}
+
+function handOn(zeros: readonly Member[], choices: readonly Choices[]): Link[] {
+  const links = new Map<Member, Link>();
+  zeros.forEach((zero, at) => {
+    const shares = new Map<Member, number>();
+    const give = (to: Member, share: number): unknown =>
+      shares.set(to, (shares.get(to) ?? 0) + share);
+    let none = 0;
+    for (const [member, probability] of choices[at]!) {
+      const earlier = links.get(member);
+      if (member.phrase) give(member, probability);
+      else none += probability * (earlier?.none ?? 1);
+      for (const [phrase, share] of earlier?.shares ?? []) {
+        if (shares.has(phrase) || probability * share >= LEAST_HANDED_ON)
+          give(phrase, probability * share);
+      }
+    }
+    const total = none + sum(shares.values()) || 1;
+    for (const [member, share] of shares) shares.set(member, share / total);
+    links.set(zero, { shares, none: none / total });
+  });
+  return [...links.values()];
+}
+
+/** Each phrase's previous mention, for the wanted phrases and all that they lead back to. */
+async function previousMentions(
+  reading: Reading,
+  text: RankedText,
+  wanted: readonly Member[],
+): Promise<Map<Member, Member>> {
+  const previous = new Map<Member, Member>();
+  const asked = new Set(wanted);
+  for (let waiting = [...asked]; waiting.length > 0;) {
+    const choices = await text.choicesOf(reading, waiting);
+    waiting = waiting.flatMap((member, at) => {
+      if (choices[at]!.get(member)! >= 0.5) return [];
+      const [earlier] = largest([...choices[at]!].filter(([other]) => other !== member))!;
+      previous.set(member, earlier);
+      if (asked.has(earlier)) return [];
+      asked.add(earlier);
+      return [earlier];
+    });
+  }
+  return previous;
+}
+
+/** One link for each of the document's zeros, in their order. */
+export async function linkZeros(
+  reading: Reading,
+  text: RankedText,
+  options: EntityOptions,
+): Promise<Link[]> {
+  const members = membersOf(reading);
+  const zeros = members.filter(({ zero }) => zero);
+  const links = handOn(zeros, await text.choicesOf(reading, zeros));
+  const likely = links.flatMap(({ shares, none }) =>
+    [...shares.keys()].filter((member) => shares.get(member)! >= LEAST_CHAINED * (1 - none)),
+  );
+  const previous = await previousMentions(reading, text, uses(options, "chains") ? likely : []);
+  const firsts = new Map<Member, Member>();
+  for (const member of members) firsts.set(member, firsts.get(previous.get(member)!) ?? member);
+  const chainFrom = (last: Member): Phrase[] => {
+    const chain = [last];
+    while (previous.has(chain.at(-1)!) && chain.length < LONGEST_CHAIN)
+      chain.push(previous.get(chain.at(-1)!)!);
+    return chain.map(({ phrase }) => phrase!);
+  };
+
+  const byZero = new Map(
+    links.map((link, at): [unknown, Link] => {
+      const chains = [...groupBy(link.shares, ([member]) => firsts.get(member)).values()];
+      const top = largest(chains.map((chain) => [chain, sum(chain.map(([, share]) => share))]));
+      const member = top && largest(top[0])![0];
+      const best = member && { member, share: top[1], chain: () => chainFrom(member) };
+      return [zeros[at]!.zero, { ...link, best }];
+    }),
+  );
+  return reading.document.zeros.map((zero) => byZero.get(zero)!);
+}

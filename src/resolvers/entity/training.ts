@@ -1,0 +1,137 @@
+/** Trains the detectors, then the ranker, and calibrates the two on dev. */
+import { type Detection, detectionOf } from "../../detectors/learned/detection.js";
+import { matchZeros, withLabels } from "../../detectors/learned/matching.js";
+import { tagDocuments } from "../../detectors/learned/tagger.js";
+import { isFullyMarked } from "../../detectors/learned/targets.js";
+import { trainTagger } from "../../detectors/learned/training.js";
+import { isAnaphoric } from "../../document/coreference.js";
+import type { Document } from "../../document/model.js";
+import { type Reading, readingOf } from "../../document/reading.js";
+import { fitCalibration, type Outcome } from "../../learning/calibration.js";
+import type { Arrays } from "../../learning/ops.js";
+import { loadTensorFlow } from "../../learning/tensorflow.js";
+import { ratio } from "../../metrics/resolution.js";
+import { startTask } from "../../support/progress.js";
+import { Random } from "../../support/random.js";
+import { softmax } from "../../support/softmax.js";
+import type { Model, ResolverContext, TrainingData } from "../resolver.js";
+import { type CalibrationName, CALIBRATIONS, type Calibrations } from "./answers.js";
+import { type Knowledge, verdictOf } from "./answers.js";
+import { isRightLink, labelsOf } from "./labels.js";
+import { linkReadings } from "./linking.js";
+import type { Link } from "./links.js";
+import { membersOf } from "./members.js";
+import { modelOf } from "./model.js";
+import { uses } from "./options.js";
+import { trainRanker } from "./ranker-training.js";
+import type { Setup } from "./setup.js";
+
+type NamedOutcome = Outcome & { readonly calibration?: CalibrationName };
+
+/** How one answer turned out. Without an antecedent it is right where `isBare` says so. */
+function outcomeOf(
+  reading: Reading,
+  index: number,
+  link: Link,
+  known: Knowledge,
+  isBare = false,
+): NamedOutcome {
+  const { best, ...verdict } = verdictOf(link, known);
+  const member = membersOf(reading).find(({ zero }) => zero === reading.document.zeros[index])!;
+  return { ...verdict, right: best ? isRightLink(labelsOf(reading), member, best.member) : isBare };
+}
+
+function givenOutcomes(
+  readings: readonly Reading[],
+  links: readonly Link[][],
+  known: Knowledge,
+): NamedOutcome[] {
+  return readings.flatMap((reading, at) =>
+    links[at]!.flatMap((link, index) => {
+      const isAsked = known !== "anaphoric" || isAnaphoric(reading.document, index);
+      return isAsked ? [outcomeOf(reading, index, link, known)] : [];
+    }),
+  );
+}
+
+function textOutcomes(
+  labelled: Document,
+  detection: Detection,
+  links: readonly Link[],
+): NamedOutcome[] {
+  return matchZeros(detection, labelled).map((match, index) => {
+    const isBare = match !== null && !isAnaphoric(labelled, match);
+    const known = { confidence: detection.confidence[index]! };
+    return outcomeOf(detection, index, links[index]!, known, isBare);
+  });
+}
+
+function calibrationsOf(outcomes: readonly NamedOutcome[]): Calibrations {
+  const fitted = Object.entries(CALIBRATIONS).map(([name, inputs]) => {
+    const own = outcomes.filter(({ calibration }) => calibration === name);
+    // As the weights file will hold them, so that a saved model answers exactly like a fresh one.
+    return [name, fitCalibration(own, inputs).map(Math.fround)];
+  });
+  return Object.fromEntries(fitted);
+}
+
+export async function train(
+  setup: Setup,
+  data: TrainingData,
+  context: ResolverContext,
+): Promise<Model> {
+  const { options } = setup;
+  const { documents, devDocuments: dev = [] } = data;
+  const vectors = await setup.vectorsOf([...documents, ...dev], context);
+  const tensorFlow = await loadTensorFlow(context);
+  const shared = { ...context, tensorFlow, vectors, random: new Random(context.seed) };
+  const tagging = { ...shared, shape: setup.taggerShape, epochs: options.detectorEpochs };
+  const tagger = uses(options, "detectors")
+    ? await trainTagger({ train: documents, dev }, tagging)
+    : undefined;
+
+  // What the detectors find in a partly marked document cannot be told right from wrong.
+  const whole = [...documents, ...dev].filter(isFullyMarked);
+  const detections = new Map<Document, Detection>();
+  if (tagger) {
+    const advance = startTask("finding zeros", whole.length, "documents", context);
+    (await tagDocuments(whole, tagger.arrays, tagging, advance)).forEach((own, at) =>
+      detections.set(whole[at]!, withLabels(detectionOf(own, tagger.threshold), whole[at]!)),
+    );
+  }
+
+  const link = (arrays: Arrays, readings: readonly Reading[]): Promise<Link[][]> =>
+    linkReadings(setup, arrays, readings, vectors, { signal: context.signal });
+  const given = dev.map(readingOf);
+  const devF1 = async (arrays: Arrays): Promise<number> => {
+    const outcomes = givenOutcomes(given, await link(arrays, given), "anaphoric");
+    return ratio(outcomes.filter(({ right }) => right).length, outcomes.length);
+  };
+  const views = documents
+    .filter(({ zeros }) => zeros.length > 0)
+    .map((document) => ({ given: readingOf(document), detected: detections.get(document) }));
+  const ranking = { ...shared, shape: setup.rankerShape, options, devF1 };
+  const { best: ranker, ...training } = await trainRanker(views, ranking);
+
+  const givenLinks = await link(ranker, given);
+  const read = dev.filter((document) => detections.has(document));
+  const readLinks = await link(
+    ranker,
+    read.map((document) => detections.get(document)!),
+  );
+  const calibrations = calibrationsOf([
+    ...givenOutcomes(given, givenLinks, "anaphoric"),
+    ...givenOutcomes(given, givenLinks, "real"),
+    ...read.flatMap((it, at) => textOutcomes(it, detections.get(it)!, readLinks[at]!)),
+  ]);
+  const mix = ranker.get("mix");
+  const details = {
+    ...(mix && { layerWeights: softmax([...mix.values]) }),
+    ...(tagger && {
+      detectorEpochs: tagger.epochs.map((it) => ({ ...it })),
+      threshold: tagger.threshold,
+    }),
+  };
+  const model = modelOf(setup, { ranker, tagger, calibrations });
+  return { ...model, backend: tensorFlow.backend, training, details };
+}

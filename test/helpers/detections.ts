@@ -1,0 +1,22 @@
+import { detectionOf } from "../../src/detectors/learned/detection.js";
+import { Tagging } from "../../src/detectors/learned/tagger.js";
+import { tagColumns, TAGS } from "../../src/detectors/learned/tags.js";
+import { wordText } from "../../src/document/reading.js";
+
+/**
+ * What a tagger would find if it gave these tags to the first word spelt so, and no to all else.
+ * `length` makes a word the head of a phrase that starts `from` words before it.
+ */
+export function detected(text, tagsByWord) {
+  const tagging = new Tagging(text);
+  const set = (word, name, value) =>
+    (tagging.scores[tagColumns(word, name)[0] + TAGS[name].indexOf(value)] = 9);
+  const spelt = text.words.map((_, word) => wordText(text, word));
+  spelt.forEach((form, word) => {
+    const { length, from = 0, ...tags } = (spelt.indexOf(form) === word && tagsByWord[form]) || {};
+    const all = { subject: false, object: false, "indirect-object": false, gap: false, ...tags };
+    for (const [name, value] of Object.entries(all)) set(word, name, value);
+    if (length) tagging.extents.set(word, { start: word - from, end: word - from + length });
+  });
+  return detectionOf(tagging, 0.5);
+}
