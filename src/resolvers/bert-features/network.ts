@@ -1,6 +1,6 @@
 /** The bi-attentive network (McCann et al. 2017), which Peters et al. (2019) put on frozen BERT. */
-import type { Tensor, Tensor3D } from "@tensorflow/tfjs";
-import { gatherRows, matMul, relu } from "../../learning/differentiable.js";
+import type { Tensor3D } from "@tensorflow/tfjs";
+import { gatherRows, matMul, relu, timesInput } from "../../learning/differentiable.js";
 import type { Matrix } from "../../learning/kernels.js";
 import { biLstm, biLstmWeights } from "../../learning/lstm.js";
 import { dense, denseWeights, drawn, drop, filled } from "../../learning/network-parts.js";
@@ -38,18 +38,10 @@ export function initialWeights(
 /** [words, units] */
 function readWords(pass: Pass, { words, wordCount }: Batch): Matrix {
   const { tensorFlow, weights } = pass;
-  const { tf, kernels } = tensorFlow;
+  const { tf } = tensorFlow;
   const layers = weights.mix?.size ?? 1;
   const byLayer = tf.tensor2d(words, [layers, words.length / layers]);
-  const weigh = tf.customGrad((shares, save) => {
-    (save as (tensors: Tensor[]) => void)([byLayer]);
-    return {
-      value: kernels.multiply(shares as Matrix, byLayer),
-      gradFunc: (gradient: Matrix, [saved]: Tensor[]) =>
-        kernels.multiply(gradient, saved as Matrix, "b"),
-    };
-  });
-  const mixed = weights.mix ? weigh(tf.softmax(weights.mix)) : byLayer;
+  const mixed = weights.mix ? timesInput(tensorFlow, tf.softmax(weights.mix), byLayer) : byLayer;
   const input = drop(pass, mixed.reshape<Matrix>([wordCount, -1]));
   return relu(tensorFlow, dense(pass, "input", input, !weights.mix));
 }
