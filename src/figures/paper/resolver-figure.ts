@@ -90,18 +90,18 @@ export function resolverFigure(run: Run, documents: readonly Document[]): Figure
     row([[`BERT, frozen: ${layerName(config.layers!)}`]], [FILLS.plain]),
     row(
       [
-        ["the zero: the vectors of", `“${words[position]}” ⊕ “${words[position + 1]}”`],
+        ["the zero: the vectors of", `“${words[position]}” and “${words[position + 1]}”`],
         ...candidates.map((candidate, at) => [
           `NP${at + 1}: the mean over`,
           `“${spanText(document, candidate)}”`,
-          `⊕ same sentence: ${Number(candidate.sentence === sentence)}`,
-          `⊕ distance: ${countOf(wordDistance({ document, zero, candidates: [] }, { ...candidate, role: "other" }), "word")}`,
+          `same sentence: ${Number(candidate.sentence === sentence)}`,
+          `distance: ${countOf(wordDistance({ document, zero, candidates: [] }, { ...candidate, role: "other" }), "word")}`,
         ]),
       ],
       [FILLS.orange, FILLS.blue],
     ),
     row(
-      [[`each pair, zero ⊕ NP, through ReLU layers of ${units} units and a scoring unit`]],
+      [[`the zero joined with each NP, through ReLU layers of ${units} units and a scoring unit`]],
       [FILLS.plain],
     ),
     row(
@@ -114,7 +114,7 @@ export function resolverFigure(run: Run, documents: readonly Document[]): Figure
         undefined,
         ...perCandidate((at) => [
           `P(NP${at + 1}) = ${shares[at]!.toFixed(2)}${at === chosen ? ", the answer" : ""}`,
-          candidates[at]!.gold ? "an antecedent" : "no antecedent",
+          candidates[at]!.gold ? "a right antecedent" : "a wrong antecedent",
         ]),
       ],
       [FILLS.blue],
@@ -129,8 +129,6 @@ export function resolverFigure(run: Run, documents: readonly Document[]): Figure
     title: "One zero through the resolver",
     subtitle: `${config.system} on ${corpus.name}, ${prediction.split}, document ${document.id}`,
     warning: new Labels(pools).demonstration,
-    notes: [
-      "⊕ joins vectors end to end. The network gets the distance scaled to 0..1. The scores are the run's own.",
-    ],
+    notes: ["The network gets the distance scaled to 0..1. The scores are the run's own."],
   });
 }

@@ -68,7 +68,7 @@ export function transferFigure(runs: readonly Run[], options: TransferOptions = 
   row(["tested on"], headings, 40);
   for (const { corpus, model, cells } of sources) {
     row(
-      [`trained on ${corpus}`, model],
+      [`trained on ${corpus}`, model].filter(Boolean),
       cells.map((pool, at) => modelCell(pool, targets[at]!)),
     );
   }

@@ -5,7 +5,8 @@ import { groupBy } from "../../support/collections.js";
 import { sha256OfValue } from "../../support/hash.js";
 import { isPaperSystem, isRule, isTransfer, withMainEncoder } from "../kinds.js";
 import { distinct, Labels, layerName } from "../labels.js";
-import { chooseSplit, hasSplit, highestOn, type Pool } from "../pools.js";
+import { studyOf } from "../paper/study.js";
+import { chooseSplit, hasSplit, highestOn, type Pool, runsOf } from "../pools.js";
 import { inPaperSetting } from "../selection.js";
 
 export interface TransferOptions {
@@ -115,10 +116,11 @@ export function transferMatrix(pools: readonly Pool[], options: TransferOptions 
   const targets = testedOn.map((corpus) => targetOf(pools, corpus));
   const sources = trainedOn.flatMap((corpus): Source[] => {
     const own = models.filter(([first]) => sourceOf(first!) === corpus);
-    if (own.length === 0) return [{ corpus, model: "", cells: targets.map(() => undefined) }];
-    return own.map((model) => ({
+    // A model that was tested nowhere else still has its own corpus's score.
+    const home = own.length === 0 && highestOn(studyOf(runsOf(pools), corpus).sweep, "dev");
+    return (own.length > 0 ? own : [home ? [home] : []]).map((model) => ({
       corpus,
-      model: modelName(model[0]!),
+      model: model[0] ? modelName(model[0]) : "",
       cells: targets.map((target) =>
         model.find(
           (pool) => pool.record.corpus.name === target.corpus && hasSplit(pool, target.split),

@@ -21,7 +21,7 @@ const net = (layers, dev, { options = {}, ...more } = {}) =>
       layers: String(layers),
       dev,
       encoder: DEFAULT_ENCODER,
-      zeros: 200,
+      zeros: 100,
     },
     ...{ options, changed: Object.keys(options).filter((name) => name !== "trainedOnChecksum") },
     ...more,
@@ -29,7 +29,7 @@ const net = (layers, dev, { options = {}, ...more } = {}) =>
 const fromToy = { trainedOn: "toy", trainedOnChecksum: "c0ffee00" };
 const away = (corpus, layers, test) =>
   net(layers, 0, { corpus, checksum: corpus, options: fromToy, splits: { test } });
-const rule = (system, more) => syntheticRun({ system, zeros: 200, ...more });
+const rule = (system, more) => syntheticRun({ system, zeros: 100, ...more });
 
 // Layer 9 is the best on dev, and layer 8 on test.
 const sweep = [
@@ -134,6 +134,11 @@ test("the transfer matrix takes its layer and each rule from dev", () => {
       [undefined, "not run", "not run", undefined],
     ],
   );
+});
+
+test("a model that was tested nowhere else keeps its own corpus's score", () => {
+  const { rows } = paperTable("transfer", sweep, { trainedOn: ["toy"], testedOn: ["toy", "zh"] });
+  assert.equal([rows[0].layers, rows[1].f1], ["9", "not run"]);
 });
 
 test("the general figures leave out other encoders, transfer and partial systems", () => {
