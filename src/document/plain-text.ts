@@ -4,11 +4,18 @@ import type { Document } from "./model.js";
 import { overlap, type SegmentedText, segmentText, type TextRange } from "./segmentation.js";
 import { tokenText } from "./text.js";
 
+export interface TokenPlace {
+  readonly sentence: number;
+  readonly position: number;
+}
+
 export interface PlainText extends SegmentedText {
   /** By sentence, each token's characters. */
   readonly tokenRanges: readonly (readonly TextRange[])[];
   /** By sentence, the words that each token overlaps: at least one. */
   readonly tokenWords: readonly (readonly TextRange[])[];
+  /** For each word, the first token that overlaps it. */
+  readonly wordTokens: readonly TokenPlace[];
 }
 
 const SPACED_END = /[.!?…؟]["'»”’)]*$/u;
@@ -48,7 +55,14 @@ const plainTextOfSentences = memoize((sentences: Document["sentences"]): PlainTe
     while (end < words.length && overlap(words[end]!, token)) end++;
     return { start, end };
   };
-  return { ...segmented, tokenRanges, tokenWords: tokenRanges.map((own) => own.map(wordsOf)) };
+  const tokenWords = tokenRanges.map((own) => own.map(wordsOf));
+  const wordTokens: TokenPlace[] = [];
+  tokenWords.forEach((own, sentence) =>
+    own.forEach(({ end }, position) => {
+      while (wordTokens.length < end) wordTokens.push({ sentence, position });
+    }),
+  );
+  return { ...segmented, tokenRanges, tokenWords, wordTokens };
 });
 
 /** It has no gap, no underscore, and no word or sentence break but what the text itself shows. */

@@ -4,7 +4,7 @@ import { matchesHead, matchZeros } from "../detectors/learned/matching.js";
 import { candidatesOf } from "../candidates/candidates.js";
 import { antecedentsOf, isAnaphoric } from "../document/coreference.js";
 import type { Document, HeadedSpan, Phrase } from "../document/model.js";
-import { plainTextOf } from "../document/plain-text.js";
+import { plainTextOf, type TokenPlace } from "../document/plain-text.js";
 import { gapWord, headWord, spanWords } from "../document/reading.js";
 import { type Prediction, scoredCandidate } from "../records/predictions.js";
 import { chosenIndex } from "../resolvers/choice.js";
@@ -13,28 +13,13 @@ import { range } from "../support/collections.js";
 import type { WorkOptions } from "../support/progress.js";
 import { fillerOf } from "../text/filler.js";
 
-interface Place {
-  readonly sentence: number;
-  readonly position: number;
-}
-
-/** For each word of the plain text, the corpus's first token in it. Records count in those. */
-function placesOf(labelled: Document): Place[] {
-  const places: Place[] = [];
-  plainTextOf(labelled).tokenWords.forEach((tokens, sentence) =>
-    tokens.forEach(({ end }, position) => {
-      while (places.length < end) places.push({ sentence, position });
-    }),
-  );
-  return places;
-}
-
+/** Records count in the corpus's own tokens, so that views can show them in its text. */
 function markFindings(
   labelled: Document,
   { detection, zeros }: ReadText,
   split: string,
 ): Prediction[] {
-  const places = placesOf(labelled);
+  const places = plainTextOf(labelled).wordTokens;
   const inTokens = (phrase: Phrase): HeadedSpan => {
     const { start, end } = spanWords(detection, phrase);
     const { sentence, position: head } = places[headWord(detection, phrase)]!;
@@ -42,7 +27,7 @@ function markFindings(
     return { sentence, start: own[0]!.position, end: own.at(-1)!.position + 1, head };
   };
   const shared = { split, document: labelled.id, genre: labelled.genre };
-  const placeOf = (zero: number): Place => {
+  const placeOf = (zero: number): TokenPlace => {
     const { sentence, position } = labelled.zeros[zero]!;
     return { sentence, position };
   };

@@ -3,6 +3,7 @@ import { comparisonFigure } from "./comparison.js";
 import { ENTITY_DRAWINGS } from "./entity/drawings.js";
 import type { Figure } from "./figure.js";
 import { genreFigure, genreTable, hasPointInterval } from "./genres.js";
+import { headlinePools, headlineTable } from "./headline.js";
 import {
   isPaperSystem,
   isTransfer,
@@ -111,6 +112,7 @@ export const DRAWINGS: readonly Drawing[] = [
   },
   ...PAPER_DRAWINGS,
   ...ENTITY_DRAWINGS,
+  { name: "headline", acrossCorpora: true, select: headlinePools, draw: headlineTable },
   { name: "link-types", select: crossValidated, draw: linkTypesTable },
   { name: "conll", select: crossValidated, draw: conllTable },
   { name: "parent", select: crossValidated, draw: parentTable },

@@ -24,7 +24,10 @@ export function register(program: Command): void {
     .option("--model <dir>", "a folder that `prodrop train` wrote (default: the shipped model)")
     .option("--setting <name>", "what is given: gold-azp (default), gold-zeros, or only the text")
     .option("--out <dir>", "also record a run of the dev and test splits in this folder")
-    .option("--layers <setting>", "with --system: 1 to 12, last4 or all (default: 10)")
+    .option(
+      "--layers <setting>",
+      "with --system: 1 to 12, last4 or all (default: the system's own)",
+    )
     .option("--seed <n>", "with --system: the random seed (default: 1)", parseWholeNumber);
   addCorpusOptions(addSystemOptions(command))
     .addHelpText(

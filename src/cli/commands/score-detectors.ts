@@ -5,6 +5,7 @@ import { note, print, TERMINAL } from "../terminal.js";
 
 interface Flags extends CorpusFlags {
   readonly out: string;
+  readonly model?: string | true;
   readonly json?: boolean;
 }
 
@@ -13,6 +14,7 @@ export function register(program: Command): void {
     .command("score-detectors")
     .description("Measure how well Minos and its baseline find zero subjects from tags alone.")
     .argument("<corpus>", CORPUS_HELP)
+    .option("--model [dir]", "also score the shipped model, or that in DIR, from plain text")
     .option("--out <dir>", "the folder for the records", "runs")
     .option("--json", "print the records as JSON");
   addCorpusOptions(command)

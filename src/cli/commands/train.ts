@@ -16,8 +16,8 @@ export function register(program: Command): void {
     .command("train")
     .description("Train a system, choose its epoch on dev, score dev and test, and save it.")
     .argument("<corpus>", CORPUS_HELP)
-    .requiredOption("--system <name>", "such as paper, paper-compact or crete")
-    .option("--layers <setting>", "1 to 12, last4 or all (default: 10)")
+    .requiredOption("--system <name>", "such as entity, paper-compact or crete")
+    .option("--layers <setting>", "1 to 12, last4 or all (default: the system's own)")
     .option("--seed <n>", "the random seed (default: 1)", parseWholeNumber)
     .requiredOption("--out <dir>", "the folder for the model and its run record");
   addCorpusOptions(addSystemOptions(command))

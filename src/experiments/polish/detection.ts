@@ -3,16 +3,18 @@ import type { Corpus } from "../../corpora/corpus.js";
 import { clauseHead, hasParsedSubject, relationOf } from "../../detectors/clauses.js";
 import type { Detector } from "../../detectors/detector.js";
 import { everyFiniteVerb, personalVerbs } from "../../detectors/finite-verbs.js";
+import { textDetector } from "../../detectors/learned/detector.js";
 import { minos } from "../../detectors/minos/minos.js";
 import type { Document, Token, Zero } from "../../document/model.js";
 import { f1Interval } from "../../metrics/bootstrap.js";
 import { detectionCounts } from "../../metrics/detection.js";
 import { type Counts, totalCounts } from "../../metrics/resolution.js";
-import { describeRun } from "../../records/provenance.js";
+import { describeRun, runId } from "../../records/provenance.js";
 import { USER_RUNS_FOLDER } from "../../records/store.js";
 import { groupBy } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
 import { startTask, type WorkOptions } from "../../support/progress.js";
+import { loadModel, readerOf, SHIPPED_MODEL } from "../saved-model.js";
 import { type DetectionRecord, writeDetectionRecord } from "./detection-record.js";
 
 type Result = DetectionRecord["results"][number];
@@ -20,6 +22,8 @@ type Result = DetectionRecord["results"][number];
 export interface DetectionOptions extends WorkOptions {
   /** By default Minos and its baseline, each where it applies. */
   readonly detectors?: readonly Detector[];
+  /** Also score an `entity` model, from plain text: its folder, or `true` for the shipped one. */
+  readonly model?: string | true;
   /** The folder for the records. `runs` by default. */
   readonly out?: string;
 }
@@ -113,6 +117,16 @@ function provenanceOf(
   return { createdAt, code, corpus };
 }
 
+async function detectorOf(folder: string | true, work: WorkOptions): Promise<Detector> {
+  const saved = await loadModel(folder === true ? SHIPPED_MODEL : folder, work);
+  const reader = readerOf(saved);
+  const quiet = { signal: work.signal };
+  return textDetector(
+    runId(saved.run),
+    async (text) => (await reader.readText(text, quiet)).detection,
+  );
+}
+
 /**
  * Where a corpus marks no zeros, the gold ones are its finite clauses without a subject in the
  * tree. That is a proxy: it also counts impersonal verbs, and conjuncts that share a subject.
@@ -126,9 +140,10 @@ export async function scoreDetectors(
   if (!hasZeros && !documents.every(({ syntax }) => syntax === "dependencies")) {
     throw new InputError(`${name} has neither zeros nor dependency trees to score a detector by`);
   }
-  const detectors =
-    options.detectors ??
-    [minos(), everyFiniteVerb].filter((detector) => documents.some(detector.accepts));
+  const detectors = [
+    ...(options.detectors ?? [minos(), everyFiniteVerb].filter((it) => documents.some(it.accepts))),
+    ...(options.model ? [await detectorOf(options.model, options)] : []),
+  ];
   if (detectors.length === 0) throw new InputError(`${name} has no verbs tagged as finite`);
   const records: DetectionRecord[] = [];
   for (const detector of detectors) {

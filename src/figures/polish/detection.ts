@@ -23,19 +23,22 @@ function rowsOf({ corpus, detector, results }: DetectionRecord): Row[] {
   }));
 }
 
-/** How well each detector finds zero subjects from tags alone. */
+/** How well each detector finds zero subjects. */
 export function detectionTable(records: readonly DetectionRecord[]): Table {
   if (records.length === 0) throw new InputError("there are no detection records to show");
   const groups = groupBy(
     records.flatMap(rowsOf),
     (row) => `${row.corpus} ${row.half} ${row.clauses}`,
   );
-  const notes = records.flatMap(({ corpus, gold }) => [
+  const notes = records.flatMap(({ corpus, gold, detector }) => [
     `On ${corpus.name} ${GOLD_NOTES[gold]}`,
+    ...(detector.name === "entity"
+      ? ["entity reads plain text; the others, the corpus's tags."]
+      : []),
     ...(corpus.demonstration ? [`DEMONSTRATION: scores on ${corpus.name} mean little.`] : []),
   ]);
   return {
-    title: "Zero subjects found from tags alone",
+    title: "Zero subjects found without a parse",
     notes: ["Brackets are 95% bootstrap intervals over sentences.", ...distinct(notes)],
     columns: [
       { key: "corpus", label: "Corpus" },

@@ -1,0 +1,46 @@
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "uvu";
+import * as assert from "uvu/assert";
+import { createProgram } from "../../src/cli/program.js";
+import { prodrop, ROOT } from "../helpers/environment.js";
+
+const withSubcommands = (command) => [command, ...command.commands.flatMap(withSubcommands)];
+const nameOf = (command) =>
+  command.parent ? `${nameOf(command.parent)} ${command.name()}` : "prodrop";
+
+test("every command's help has an example of it, whose options it takes", () => {
+  const commands = withSubcommands(createProgram());
+  assert.ok(commands.length > 15);
+  for (const command of commands) {
+    let help = "";
+    command.configureOutput({ writeOut: (text) => (help += text) }).outputHelp();
+    const examples = /^Examples?:\n([^]*)/m.exec(help)?.[1] ?? "";
+    assert.ok(examples.includes(nameOf(command)), `${nameOf(command)} has an example`);
+    const known = withSubcommands(command).flatMap(({ options }) =>
+      options.map(({ long }) => long),
+    );
+    for (const flag of examples.match(/--[a-z-]+/g) ?? []) assert.ok(known.includes(flag), flag);
+  }
+});
+
+test("the manual lists every command", () => {
+  const manual = readFileSync(join(ROOT, "docs/cli.md"), "utf8");
+  for (const command of createProgram().commands) assert.match(manual, `\`${command.name()}`);
+});
+
+for (const [typed, meant] of [
+  ["resolv -", "resolve"],
+  ["resolve - --jsn", "--json"],
+  ["evaluate sample --system entiti", "entity"],
+  ["stats ancora-se", "ancora-es"],
+  ["evaluate sample --system entity --set epoch=1", "epochs"],
+]) {
+  test(`${typed} suggests ${meant}`, () => {
+    const { status, stderr } = prodrop(typed.split(" "));
+    assert.is(status, 1);
+    assert.match(stderr, `Did you mean ${meant}?`);
+  });
+}
+
+test.run();
