@@ -6,6 +6,7 @@ import { genreFigure, genreTable, hasPointInterval } from "./genres.js";
 import { headlinePools, headlineTable } from "./headline.js";
 import {
   isPaperSystem,
+  isRule,
   isTransfer,
   preferring,
   wholeSystems,
@@ -18,7 +19,14 @@ import { PAPER_DRAWINGS } from "./paper/drawings.js";
 import { importanceFigure, importanceTable } from "./polish/importances.js";
 import { isCrossValidated } from "./polish/rows.js";
 import { conllTable, firstNameTable, linkTypesTable, parentTable } from "./polish/tables.js";
-import { familiesOf, hasSeveralSeeds, hasSplit, type Pool, withBestLayers } from "./pools.js";
+import {
+  chooseSplit,
+  familiesOf,
+  hasSeveralSeeds,
+  hasSplit,
+  type Pool,
+  withBestLayers,
+} from "./pools.js";
 import { resultsTable } from "./results-table.js";
 import { inPaperSetting } from "./selection.js";
 import type { Table } from "./table.js";
@@ -71,6 +79,18 @@ function compared(pools: readonly Pool[]): Pool[] {
   );
 }
 
+/** The table shows one split: that of the systems trained on the corpus, where there are any. */
+function byGenre(pools: readonly Pool[]): readonly Pool[] {
+  const whole = wholeSystems(pools);
+  const own = whole.filter((pool) => !isTransfer(pool) && !isRule(pool));
+  return own.length > 0 ? whole.filter((pool) => hasSplit(pool, chooseSplit(own))) : whole;
+}
+
+function trainedHere(pools: readonly Pool[]): Pool[] {
+  const trained = pools.filter((pool) => hasEpochs(pool) && !isTransfer(pool));
+  return withBestLayers(withoutVariants(preferring(trained, inPaperSetting)));
+}
+
 const readsScores = hasSeveralSeeds;
 const readsGenres = (pool: Pool): boolean => hasSeveralSeeds(pool) || hasPointInterval(pool);
 
@@ -94,7 +114,7 @@ export const DRAWINGS: readonly Drawing[] = [
     readsScores,
     draw: (runs) => layerSweepFigure(runs, { split: "dev" }),
   },
-  { name: "genres", select: wholeSystems, readsScores: readsGenres, draw: genreTable },
+  { name: "genres", select: byGenre, readsScores: readsGenres, draw: genreTable },
   {
     name: "genres",
     select: (pools) => withoutVariants(pools.filter(inPaperSetting)),
@@ -103,11 +123,8 @@ export const DRAWINGS: readonly Drawing[] = [
   },
   {
     name: "training",
-    select: (pools) => {
-      const trainedHere = pools.filter((pool) => hasEpochs(pool) && !isTransfer(pool));
-      return withBestLayers(withoutVariants(preferring(trainedHere, inPaperSetting)));
-    },
-    readsScores: () => false,
+    select: trainedHere,
+    readsScores: (): boolean => false,
     draw: trainingFigure,
   },
   ...PAPER_DRAWINGS,

@@ -8,7 +8,7 @@ import { transferSweeps } from "../transfer/sweep.js";
 import { paperFigure, paperTable } from "./by-name.js";
 import { PUBLISHED_NAMES } from "./published.js";
 import { type Study, studyOf } from "./study.js";
-import { ablationsOf, encodersOf, type Variant } from "./variants.js";
+import { ablationsOf, encodersOf, singleLayersOf, type Variant } from "./variants.js";
 
 /** The pools of a study that pass `wanted`, where the paper's network was run and `test` holds. */
 function ofStudy(
@@ -27,7 +27,7 @@ const isCompared = (pool: Pool): boolean =>
   isPaperSystem(pool) || isRule(pool) || Object.hasOwn(PUBLISHED_NAMES, pool.record.config.system);
 
 const atBestLayer: Drawing["readsScores"] = (pool, selected) =>
-  withBestLayers(selected).includes(pool);
+  withBestLayers(familiesOf(selected).flatMap(singleLayersOf)).includes(pool);
 const onMainEncoder =
   (select: Drawing["select"]): Drawing["select"] =>
   (pools) =>

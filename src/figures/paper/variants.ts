@@ -1,5 +1,6 @@
 /** The paper's network with one thing changed: an option, or the encoder. */
 import { differenceColumn, differenceFrom, PAIRED_NOTE } from "../difference.js";
+import { preferring } from "../kinds.js";
 import { CEILING_NOTE, Labels } from "../labels.js";
 import { familiesOf, highestOn, type Pool, withBestLayers } from "../pools.js";
 import { CEILING_COLUMN, F_COLUMN } from "../results-table.js";
@@ -60,12 +61,19 @@ export function ablationsOf(study: Study): Variant[] {
   return withExpected(ABLATIONS, found);
 }
 
+/** Encoders are compared at one layer each, since an ONNX export has no mix to offer. */
+export function singleLayersOf(family: readonly Pool[]): readonly Pool[] {
+  return preferring(family, ({ record }) => /^\d+$/.test(record.config.layers ?? ""));
+}
+
 export function encodersOf(study: Study): Variant[] {
-  const base = highestOn(study.sweep, "dev");
-  const found = familiesOf(relatives(study, false)).map((family) => {
-    const pool = highestOn(family, "dev") ?? family[0]!;
-    return { name: pool.record.encoder!.name, pool, base, tried: family.length };
-  });
+  const base = highestOn(singleLayersOf(study.sweep), "dev");
+  const found = familiesOf(relatives(study, false))
+    .map(singleLayersOf)
+    .map((family) => {
+      const pool = highestOn(family, "dev") ?? family[0]!;
+      return { name: pool.record.encoder!.name, pool, base, tried: family.length };
+    });
   return withExpected(ENCODERS, found).map((variant: Variant & { tried?: number }) => {
     const { name, meaning, pool, tried = 0 } = variant;
     const chosen = tried > 1 ? `best on dev of ${tried} layers` : "one layer tried";
@@ -113,7 +121,7 @@ export function ablationTable(study: Study): Table {
 
 export function encoderTable(study: Study): Table {
   const baseName = study.sweep[0]?.record.encoder?.name ?? "";
-  const note = `Each is measured against ${baseName || "the default encoder"} at its best layer on dev.`;
+  const note = `Each is measured against ${baseName || "the default encoder"} at its best single layer on dev.`;
   return variantTable(study, encodersOf(study), {
     title: "Encoders",
     label: "Encoder",

@@ -6,6 +6,7 @@ import { sha256OfValue } from "../../support/hash.js";
 import { isPaperSystem, isRule, isTransfer, withMainEncoder } from "../kinds.js";
 import { distinct, Labels, layerName } from "../labels.js";
 import { studyOf } from "../paper/study.js";
+import { singleLayersOf } from "../paper/variants.js";
 import { chooseSplit, hasSplit, highestOn, type Pool, runsOf } from "../pools.js";
 import { inPaperSetting } from "../selection.js";
 
@@ -117,7 +118,8 @@ export function transferMatrix(pools: readonly Pool[], options: TransferOptions 
   const sources = trainedOn.flatMap((corpus): Source[] => {
     const own = models.filter(([first]) => sourceOf(first!) === corpus);
     // A model that was tested nowhere else still has its own corpus's score.
-    const home = own.length === 0 && highestOn(studyOf(runsOf(pools), corpus).sweep, "dev");
+    const home =
+      own.length === 0 && highestOn(singleLayersOf(studyOf(runsOf(pools), corpus).sweep), "dev");
     return (own.length > 0 ? own : [home ? [home] : []]).map((model) => ({
       corpus,
       model: model[0] ? modelName(model[0]) : "",

@@ -45,7 +45,7 @@ const others = [
   ...[8, 9].map((layer) => net(layer, layer / 20, { encoder: XLMR })),
   net(12, 0.4, { system: "bert-finetuned", options: { blocks: 2 }, details: { size: "top 2" } }),
   net(12, 0.4, { system: "bert-features", options: { units: 300 } }),
-  net("5+7+9", 0.85, { system: "entity" }),
+  net("5+7+9", 0.85, { system: "entity", options: { without: [] }, changed: [] }),
   net("5+7+9", 0.6, { system: "entity", options: { without: ["chains"] } }),
   net(9, 0.2, { options: { trainedOn: "ja", trainedOnChecksum: "ja" } }),
   rule("early", { dev: 0.4, test: 0.3 }),
@@ -150,8 +150,18 @@ test("the general figures leave out other encoders, transfer and partial systems
       select(pools).map(({ record }) => [record.config, record.encoder]),
     );
     assert.match(shown, "paper-compact");
-    assert.not.match(shown, /xlm|trainedOn|without|marker/, name);
+    assert.not.match(shown, /xlm|trainedOn|chains|marker/, name);
   }
+});
+
+test("a corpus's cross-validated runs keep their table by genre beside runs on its test split", () => {
+  const { select } = DRAWINGS.find(({ name }) => name === "genres");
+  const folded = rule("crete", { setting: "gold-clusters", seed: 1, splits: { all: 0.5 } });
+  const shown = select(poolRuns([folded, rule("early"), net(9, 0.2, { options: fromToy })]));
+  assert.equal(
+    shown.map(({ record }) => record.id),
+    [folded.record.id],
+  );
 });
 
 test("figures writes them all, and opens no scores that it does not need", async () => {
