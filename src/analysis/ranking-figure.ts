@@ -1,6 +1,7 @@
 import type { Corpus } from "../corpora/corpus.js";
 import { type Figure, plotText } from "../figures/figure.js";
 import { axis, composeFigure, lineOf, markerOf } from "../figures/style.js";
+import { hasRightToLeft } from "../languages/script.js";
 import type { Run } from "../records/store.js";
 import { range } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
@@ -17,7 +18,7 @@ const FAINT = "#C8C8C8";
 function nameOf(words: string): string {
   const letters = [...words];
   const cut = letters.length > LONGEST_NAME ? `${letters.slice(0, LONGEST_NAME).join("")}…` : words;
-  return /[\p{sc=Arabic}\p{sc=Hebrew}]/u.test(cut) ? `\u2067${cut}\u2069` : cut;
+  return hasRightToLeft(cut) ? `\u2067${cut}\u2069` : cut;
 }
 
 /** How the ranking of one zero's candidates changes from layer to layer of a sweep. */

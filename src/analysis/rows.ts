@@ -1,4 +1,5 @@
 import type { Role } from "../document/model.js";
+import { UNSPACED_LETTER } from "../languages/script.js";
 import { type Casebook, type JoinedRun, type Traits, wordsOf } from "./casebook.js";
 import { type Kind, kindOf } from "./kinds.js";
 import { rankingOf } from "./ranking.js";
@@ -61,8 +62,8 @@ export function rowOf(book: Casebook, run: JoinedRun, at: number): ErrorRow {
 
 /** Ø, spaced as the words around it are. */
 export function gapIn(words: readonly string[], position: number): string {
-  const isUnspaced = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
-  const spaced = words[position - 1]?.endsWith(" ") ?? !words.some((it) => isUnspaced.test(it));
+  const spaced =
+    words[position - 1]?.endsWith(" ") ?? !words.some((it) => UNSPACED_LETTER.test(it));
   return spaced ? "Ø " : "Ø";
 }
 

@@ -1,6 +1,6 @@
 import { endsBefore } from "../document/coreference.js";
 import type { Document, Phrase, Syntax, Zero } from "../document/model.js";
-import { compareSpans } from "../document/text.js";
+import { distinctSpans } from "../document/text.js";
 import { memoize, range } from "../support/collections.js";
 import { constituentPhrases } from "./constituents.js";
 import { dependencyPhrases } from "./dependencies.js";
@@ -23,11 +23,7 @@ const knownPhrases = memoize((): Map<number, readonly Phrase[]> => new Map());
 export function phrasesOf(document: Document, sentence: number): readonly Phrase[] {
   const known = knownPhrases(document.sentences);
   if (!known.has(sentence)) {
-    const sorted = PHRASE_FINDERS[document.syntax](document, sentence).toSorted(compareSpans);
-    known.set(
-      sentence,
-      sorted.filter((phrase, index) => index === 0 || compareSpans(phrase, sorted[index - 1]!)),
-    );
+    known.set(sentence, distinctSpans(PHRASE_FINDERS[document.syntax](document, sentence)));
   }
   return known.get(sentence)!;
 }

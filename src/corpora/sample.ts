@@ -3,6 +3,7 @@ import { type NotatedDocument, readTypedNotation } from "../formats/notation.js"
 import { errorAt, unknownName } from "../support/errors.js";
 import { sha256OfValue } from "../support/hash.js";
 import { packagePath } from "../support/paths.js";
+import { documentsAndSplits } from "./assemble.js";
 import { type Corpus, SPLITS } from "./corpus.js";
 
 const LANGUAGES = ["zh", "ar", "pl", "es"];
@@ -14,17 +15,15 @@ export const SAMPLE_NAMES: readonly string[] = [
 ];
 
 export function corpusOf(name: string, entries: readonly NotatedDocument[]): Corpus {
-  const splits = SPLITS.map((split) => {
-    const members = entries.filter((entry) => entry.split?.text === split);
-    return [split, members.map(({ document }) => document)] as const;
+  const members = entries.map(({ document, split }) => {
+    return { document, split: SPLITS.find((known) => known === split?.text) };
   });
   return {
     name,
     // Of the documents, not the text: another ICU version may cut the same text into other words.
     checksum: sha256OfValue(entries.map(({ document, split }) => [document, split?.text])),
     demonstration: false,
-    documents: entries.map(({ document }) => document),
-    splits: Object.fromEntries(splits.filter(([, documents]) => documents.length > 0)),
+    ...documentsAndSplits(members),
   };
 }
 

@@ -1,4 +1,5 @@
 /** A document laid over the words of its plain text, which are what the encoder gives vectors for. */
+import { UNSPACED_LETTER } from "../languages/script.js";
 import { memoize } from "../support/collections.js";
 import type { Document, HeadedSpan, Zero } from "./model.js";
 import { plainTextOf } from "./plain-text.js";
@@ -17,13 +18,11 @@ export const readingOf: (document: Document) => Reading = memoize((document: Doc
   return { document, text, tokenWords: text.tokenWords };
 });
 
-const UNSPACED = /^[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
-
 /** Of a head that is several words, the first; in Chinese and Japanese, the last. */
 export function headWord({ document, tokenWords }: Reading, span: HeadedSpan): number {
   const { start, end } = tokenWords[span.sentence]![span.head]!;
   const token = document.sentences[span.sentence]!.tokens[span.head]!;
-  return UNSPACED.test(tokenText(token)) ? end - 1 : start;
+  return tokenText(token).search(UNSPACED_LETTER) === 0 ? end - 1 : start;
 }
 
 export function spanWords({ tokenWords }: Reading, span: HeadedSpan): TextRange {

@@ -4,11 +4,13 @@ export function tokenText(token: Token): string {
   return token.text ?? token.form;
 }
 
+/** With the space that follows it, if one does. */
+export function spacedText(token: Token): string {
+  return tokenText(token) + (token.spaceAfter ? " " : "");
+}
+
 export function joinTokens(tokens: readonly Token[]): string {
-  return tokens
-    .map((token) => tokenText(token) + (token.spaceAfter ? " " : ""))
-    .join("")
-    .trimEnd();
+  return tokens.map(spacedText).join("").trimEnd();
 }
 
 export function spanText(document: Document, { sentence, start, end }: Span): string {
@@ -18,4 +20,11 @@ export function spanText(document: Document, { sentence, start, end }: Span): st
 /** Text order: earlier starts first, and of two that start together, the longer. */
 export function compareSpans(a: Span, b: Span): number {
   return a.sentence - b.sentence || a.start - b.start || b.end - a.end;
+}
+
+/** In text order, with only the first of those that cover the same tokens. */
+export function distinctSpans<T extends Span>(spans: readonly T[]): T[] {
+  return spans
+    .toSorted(compareSpans)
+    .filter((span, index, all) => index === 0 || compareSpans(span, all[index - 1]!) !== 0);
 }

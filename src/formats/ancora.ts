@@ -1,6 +1,6 @@
 /** AnCora's XML: one document a file, with a phrase-structure tree for each sentence. */
 import type { Constituent, Document, Mention, Sentence, Zero } from "../document/model.js";
-import { compareSpans } from "../document/text.js";
+import { distinctSpans } from "../document/text.js";
 import { errorAt } from "../support/errors.js";
 import { agreeingVerb, categoryOf, headChild, roleOf } from "./ancora-syntax.js";
 import { ancoraTokens } from "./ancora-words.js";
@@ -92,13 +92,6 @@ function addSentence(root: XmlElement, words: readonly XmlElement[], annotation:
   annotation.sentences.push({ tokens: ancoraTokens(words), tree: visit(root, root)[0] });
 }
 
-/** A phrase and its only child may both carry the label, which marks one mention. */
-function distinct(mentions: readonly Mention[]): Mention[] {
-  return mentions
-    .toSorted(compareSpans)
-    .filter((mention, index, all) => index === 0 || compareSpans(mention, all[index - 1]!) !== 0);
-}
-
 /** In a few of AnCora's files a punctuation mark lies between two sentences, in neither. */
 function sentencesOf(article: XmlElement, { file, warn }: ReadContext): XmlElement[] {
   return article.children.filter(({ name, line }) => {
@@ -121,7 +114,8 @@ export function readAncora(text: string, context: ReadContext): Document[] {
     else context.warn(`${context.file}:${sentence.line}: a sentence without words was left out`);
   }
   const entities = [...annotation.entities].map(([id, entity]) => {
-    const mentions = distinct(entity.mentions);
+    // A phrase and its only child may both carry the label, which marks one mention.
+    const mentions = distinctSpans(entity.mentions);
     if (mentions.length < entity.mentions.length) {
       context.warn(`${context.file}: a duplicate mention was counted once (${id})`);
     }

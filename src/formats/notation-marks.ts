@@ -1,5 +1,6 @@
 // Cuts one line of the inline notation (docs/notation.md) into words, spaces and marks.
 import type { Role } from "../document/model.js";
+import { UNSPACED_LETTER } from "../languages/script.js";
 import { unknownName } from "../support/errors.js";
 
 /** What follows `]` or `Ø`, as in `1:s:per`. */
@@ -53,7 +54,10 @@ const WORD = new RegExp(
 );
 
 /** A character of a script that is written without spaces, or of its punctuation. */
-export const UNSPACED = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\u3001-\u303F\uFF01-\uFF65]/u;
+export const UNSPACED: RegExp = new RegExp(
+  `${UNSPACED_LETTER.source}|[\u3001-\u303F\uFF01-\uFF65]`,
+  "u",
+);
 
 const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 

@@ -5,9 +5,27 @@ const SCRIPTS = [
   ["ar", /\p{sc=Arabic}/gu, 0.3],
 ] as const;
 
+/** A letter of a script that is written without spaces. */
+export const UNSPACED_LETTER: RegExp = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
+
+const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/gu;
+const LETTER = /\p{L}/gu;
+
+function count(pattern: RegExp, text: string): number {
+  return text.match(pattern)?.length ?? 0;
+}
+
+export function hasRightToLeft(text: string): boolean {
+  return count(RIGHT_TO_LEFT, text) > 0;
+}
+
+/** By most letters, not by the first, which may be that of a Latin name. */
+export function directionOf(text: string): "ltr" | "rtl" {
+  return 2 * count(RIGHT_TO_LEFT, text) > count(LETTER, text) ? "rtl" : "ltr";
+}
+
 /** Japanese, Chinese or Arabic, where a text's script says so. */
 export function languageOfScript(text: string): string | undefined {
-  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-  const letters = count(/\p{L}/gu);
-  return SCRIPTS.find(([, script, share]) => count(script) > share * letters)?.[0];
+  const letters = count(LETTER, text);
+  return SCRIPTS.find(([, script, share]) => count(script, text) > share * letters)?.[0];
 }

@@ -1,8 +1,9 @@
 import type { Span } from "../../document/model.js";
+import { directionOf } from "../../languages/script.js";
 import { range } from "../../support/collections.js";
 import type { Case, Text } from "../casebook.js";
 import { gapIn } from "../rows.js";
-import { directionOf, GOLD, label, PREDICTED } from "./marks.js";
+import { GOLD, label, PREDICTED } from "./marks.js";
 import { type Markup, markup } from "./markup.js";
 
 const SENTENCES_BEFORE = 2;

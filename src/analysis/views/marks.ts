@@ -3,6 +3,7 @@
  * Tints are translucent and text keeps the page's colour, which suits light and dark themes.
  * Styles are inline, since Jupyter strips style sheets from a notebook that it has not run.
  */
+import { directionOf } from "../../languages/script.js";
 import { type Markup, markup } from "./markup.js";
 
 export const GOLD = "background-color:rgba(86,180,233,0.25);border-bottom:2px solid #3d9bd6;";
@@ -12,12 +13,6 @@ export const QUIET = "font-size:12px;opacity:0.8;";
 export function label(kind: "gold" | "predicted"): Markup {
   const style = `${kind === "gold" ? GOLD : PREDICTED}font-size:11px;padding:0 3px;margin:0 2px`;
   return markup`<small dir="ltr" lang="en" style="${style}">${kind}</small>`;
-}
-
-/** By most letters, not by the first, which may be that of a Latin name. */
-export function directionOf(text: string): "ltr" | "rtl" {
-  const count = (pattern: RegExp): number => text.match(pattern)?.length ?? 0;
-  return 2 * count(/[\p{sc=Arabic}\p{sc=Hebrew}]/gu) > count(/\p{L}/gu) ? "rtl" : "ltr";
 }
 
 /** Corpus text among English, with its own direction and its language's glyphs. */

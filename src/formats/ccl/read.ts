@@ -1,6 +1,6 @@
 import type { Document, Phrase } from "../../document/model.js";
 import { roleFromCase } from "../../document/relations.js";
-import { compareSpans } from "../../document/text.js";
+import { distinctSpans } from "../../document/text.js";
 import { errorAt } from "../../support/errors.js";
 import type { ReadContext } from "../format.js";
 import { parseXml, type XmlElement } from "../xml.js";
@@ -16,7 +16,6 @@ function rootName(text: string): string | undefined {
 }
 
 export const looksLikeCcl = (text: string): boolean => rootName(text) === "chunkList";
-export const looksLikeCclRelations = (text: string): boolean => rootName(text) === "relations";
 
 function parseRoot(text: string, file: string, name: string): XmlElement {
   const root = parseXml(text, file);
@@ -26,14 +25,13 @@ function parseRoot(text: string, file: string, name: string): XmlElement {
 
 /** Each span once, under its shortest channel: `nam_liv_person`, not `nam_liv_person_last`. */
 function namesOf({ tokens, annotations }: CclSentence): Phrase[] {
-  return annotations
+  const names = annotations
     .filter(({ channel }) => /^nam(_|$)|_nam$/.test(channel))
     .map(({ sentence, tokens: members, head, channel }) => {
       const span = { sentence, start: members[0]!, end: members.at(-1)! + 1, head };
       return { ...span, role: roleFromCase(tokens, head), nameType: channel };
-    })
-    .sort((a, b) => compareSpans(a, b) || a.nameType.length - b.nameType.length)
-    .filter((name, index, all) => index === 0 || compareSpans(name, all[index - 1]!) !== 0);
+    });
+  return distinctSpans(names.sort((a, b) => a.nameType.length - b.nameType.length));
 }
 
 /** Reads one CCL document. Its relations lie inside it, or in a file of their own, or both. */

@@ -2,7 +2,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { withoutCoreference } from "../../../src/document/coreference.js";
 import { joinTokens, spanText } from "../../../src/document/text.js";
-import { looksLikeCcl, looksLikeCclRelations, readCcl } from "../../../src/formats/ccl/read.js";
+import { looksLikeCcl, readCcl } from "../../../src/formats/ccl/read.js";
 import { rejects } from "../../helpers/environment.js";
 import { ccl, CCL, CCL_RELATIONS, chainsOf, readContext } from "../../helpers/reader-fixtures.js";
 
@@ -110,7 +110,6 @@ test("tells a document from its relations", () => {
     "Use <chunkList>.",
   ];
   assert.equal(texts.map(looksLikeCcl), [true, true, false, false, false]);
-  assert.equal(texts.map(looksLikeCclRelations), [false, false, true, false, false]);
 });
 
 const MALFORMED = [

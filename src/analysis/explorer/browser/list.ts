@@ -1,6 +1,7 @@
+import { directionOf } from "../../../languages/script.js";
 import { sweepFor } from "../../casebook.js";
 import { gapIn, rowOf } from "../../rows.js";
-import { directionOf, quoted } from "../../views/marks.js";
+import { quoted } from "../../views/marks.js";
 import { type Markup, markup } from "../../views/markup.js";
 import { zeroMarkup } from "../../views/zero.js";
 import { element, fill } from "./dom.js";
