@@ -32,7 +32,7 @@ export interface Traits {
 }
 
 export interface Case {
-  /** The same in every run: see `zeroId`. */
+  /** The same in every run: see `byZeroId`. */
   readonly id: string;
   /** The index in `Casebook.texts`. */
   readonly text: number;

@@ -19,6 +19,8 @@ import type { Prediction, ScoredCandidate } from "../records/predictions.js";
 import { compareNearness } from "../resolvers/choice.js";
 import type { Case, JudgedPhrase, Traits, Verdict } from "./casebook.js";
 
+type ZeroFacts = Pick<Zero, "sentence" | "predicate"> & Partial<Pick<Zero, "role">>;
+
 function phraseAt(document: Document, span: HeadedSpan): Phrase | undefined {
   return phrasesOf(document, span.sentence).find((it) => matchesMention(document, it, span));
 }
@@ -28,7 +30,10 @@ function bare({ sentence, start, end }: Span): Span {
 }
 
 /** Nothing where the verb shows nothing, as in Chinese, or the zero is not its subject. */
-function zeroAgreement({ sentences }: Document, { sentence, predicate, role }: Zero): Agreement {
+function zeroAgreement(
+  { sentences }: Document,
+  { sentence, predicate, role }: ZeroFacts,
+): Agreement {
   const { tokens } = sentences[sentence]!;
   if (role !== "subject" || predicate === undefined || !tokens[predicate]) return {};
   const agreement = verbAgreement(tokens, predicate);
@@ -62,17 +67,15 @@ export interface Diagnosis {
   readonly judge: (candidate: ScoredCandidate) => JudgedPhrase;
 }
 
-export function diagnose(document: Document, prediction: Prediction): Diagnosis {
+/** Records keep neither the predicate nor the role of a zero that the corpus does not have. */
+function detectedZero({ sentence, position }: Prediction, setting: string): ZeroFacts {
+  // From tags only subjects are found, each just before its verb. From plain text, any zero may be.
+  return setting === "text" ? { sentence } : { sentence, predicate: position, role: "subject" };
+}
+
+export function diagnose(document: Document, prediction: Prediction, setting: string): Diagnosis {
   const { zero: index, sentence, position } = prediction;
-  // Records do not keep a detected zero's predicate, but it stands just before its verb.
-  const detected: Zero = {
-    sentence,
-    position,
-    predicate: position,
-    marking: "verb",
-    role: "subject",
-  };
-  const zero = index === null ? detected : document.zeros[index]!;
+  const zero = index === null ? detectedZero(prediction, setting) : document.zeros[index]!;
   const entities = index === null ? [] : entitiesOfZero(document, index);
   const antecedents = index === null ? [] : antecedentsOf(document, index).sort(compareNearness);
   // A clitic or a possessive may be nearer, but no resolver could choose it.
@@ -100,7 +103,7 @@ export function diagnose(document: Document, prediction: Prediction): Diagnosis 
   };
 
   const traits: Traits = {
-    zeroRole: zero.role,
+    zeroRole: zero.role ?? null,
     person: wanted.Person ?? null,
     number: wanted.Number ?? null,
     gender: wanted.Gender ?? null,

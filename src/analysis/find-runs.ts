@@ -1,5 +1,6 @@
 import { existsSync } from "node:fs";
 import { distinct } from "../figures/labels.js";
+import { PAPER_SETTING } from "../figures/pools.js";
 import type { RunRecord } from "../records/record.js";
 import {
   loadRecords,
@@ -75,6 +76,15 @@ function shortName({ config }: RunRecord): string {
   return [config.system, config.layers].filter(Boolean).join(":");
 }
 
+/** A short name means the system as it comes, in the first paper's setting, where there is such a run. */
+function plainest(found: readonly Found[]): readonly Found[] {
+  const preferences = [
+    ({ record }: Found): boolean => record.config.changed.length === 0,
+    ({ record }: Found): boolean => record.config.setting === PAPER_SETTING,
+  ];
+  return preferences.reduce((left, holds) => (left.some(holds) ? left.filter(holds) : left), found);
+}
+
 /** The run that a user names: by `SYSTEM[:LAYERS[:SEED]]`, by id, or by its record's path. */
 export async function pickRun(name: string, find: () => Promise<Found[]>): Promise<Run> {
   if (name.endsWith(".run.json")) return readRun(name);
@@ -84,7 +94,8 @@ export async function pickRun(name: string, find: () => Promise<Found[]>): Promi
     const values = [config.system, config.layers, config.seed];
     return id === name || parts.every((part, at) => part === "" || part === `${values[at]}`);
   });
-  if (matches.length === 1) return (await loadFound(matches))[0]!;
+  const meant = plainest(matches);
+  if (meant.length === 1) return (await loadFound(meant))[0]!;
   if (matches.length === 0) {
     const known = distinct(found.map(({ record }) => shortName(record))).join(", ");
     throw new InputError(`no run is called ${name}. Known: ${known}.`);

@@ -6,11 +6,19 @@ import { poolRuns } from "../figures/pools.js";
 import type { Prediction } from "../records/predictions.js";
 import type { RunRecord } from "../records/record.js";
 import type { Run } from "../records/store.js";
+import { groupBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 
 /** `DOCUMENT#3` is `document.zeros[3]`. A spurious zero is `DOCUMENT@SENTENCE:POSITION`. */
 export function zeroId({ document, zero, sentence, position }: Prediction): string {
   return zero === null ? `${document}@${sentence}:${position}` : `${document}#${zero}`;
+}
+
+/** One run's predictions by id. A dropped subject and object can share a gap: the second gets `~2`. */
+export function byZeroId(predictions: readonly Prediction[]): [string, Prediction][] {
+  return [...groupBy(predictions, zeroId)].flatMap(([id, group]) =>
+    group.map((prediction, at): [string, Prediction] => [at ? `${id}~${at + 1}` : id, prediction]),
+  );
 }
 
 /** Names that tell these runs apart, such as `paper, layer 10, seed 2`, and any warning on them. */

@@ -1,6 +1,6 @@
 import type { Corpus } from "../corpora/corpus.js";
 import type { Document } from "../document/model.js";
-import { tokenText } from "../document/text.js";
+import { spacedText } from "../document/text.js";
 import { distinct } from "../figures/labels.js";
 import { familyKey } from "../figures/pools.js";
 import type { Prediction } from "../records/predictions.js";
@@ -8,7 +8,7 @@ import type { Run } from "../records/store.js";
 import { InputError, unknownName } from "../support/errors.js";
 import type { Attempt, Case, Casebook, JoinedRun, JudgedPhrase, Text } from "./casebook.js";
 import { diagnose } from "./diagnosis.js";
-import { labelRuns, requireFit, requireSameCorpus, zeroId } from "./identity.js";
+import { byZeroId, labelRuns, requireFit, requireSameCorpus } from "./identity.js";
 
 export interface JoinOptions {
   /** Every split that the runs were scored on by default. */
@@ -18,27 +18,30 @@ export interface JoinOptions {
 /** One zero's predictions, by the index of their run. */
 type Answers = Map<number, Prediction>;
 
+type Tried = readonly [id: string, answers: Answers];
+
 function textOf({ id, genre, language, sentences }: Document): Text {
-  const words = sentences.map(({ tokens }) =>
-    tokens.map((token) => tokenText(token) + (token.spaceAfter ? " " : "")),
-  );
+  const words = sentences.map(({ tokens }) => tokens.map(spacedText));
   return { document: id, genre, language, sentences: words };
 }
 
 function caseOf(
   document: Document,
   text: number,
-  answers: Answers,
+  [id, answers]: Tried,
+  runs: readonly Run[],
 ): { zero: Case; attempts: Map<number, Attempt> } {
-  const first = answers.values().next().value!;
-  const { facts, judge } = diagnose(document, first);
+  const [firstRun, first] = answers.entries().next().value!;
+  const { facts, judge } = diagnose(document, first, runs[firstRun]!.record.config.setting);
   const phrases: JudgedPhrase[] = [];
   const known = new Map<string, number>();
   const attempts = new Map<number, Attempt>();
   for (const [run, { split, found, candidates, chosen }] of answers) {
     const scores: (number | null)[] = [];
     const indices = candidates.map((candidate) => {
-      let key = [candidate.sentence, candidate.start, candidate.end, candidate.head].join();
+      const { sentence, start, end, head, gold } = candidate;
+      // A phrase can be right by its head in one setting, and wrong by its span in another.
+      let key = [sentence, start, end, head, gold].join();
       // Two clusters can stand for one phrase, each with a score of its own.
       while (typeof scores[known.get(key) ?? -1] === "number") key += "+";
       if (!known.has(key)) known.set(key, phrases.push(judge(candidate)) - 1);
@@ -49,21 +52,22 @@ function caseOf(
     });
     attempts.set(run, { split, found, scores, chosen: indices[chosen ?? -1] ?? null });
   }
-  return { zero: { id: zeroId(first), text, ...facts, phrases }, attempts };
+  return { zero: { id, text, ...facts, phrases }, attempts };
 }
 
 /** The zeros of each document that any run tried, in text order. */
 function answersByDocument(
   runs: readonly Run[],
   corpus: Corpus,
-  keep: (prediction: Prediction) => boolean,
-): [Document, Answers[]][] {
+  keep: (id: string, prediction: Prediction) => boolean,
+): [Document, Tried[]][] {
   const documents = new Map(
     corpus.documents.map((it) => [it.id, { document: it, zeros: new Map<string, Answers>() }]),
   );
   for (const [at, { record, predictions }] of runs.entries()) {
     requireSameCorpus(record, corpus);
-    for (const prediction of predictions.filter(keep)) {
+    for (const [id, prediction] of byZeroId(predictions)) {
+      if (!keep(id, prediction)) continue;
       const { document, zeros } = documents.get(prediction.document) ?? {};
       if (!document || !zeros) {
         throw new InputError(
@@ -72,17 +76,16 @@ function answersByDocument(
         );
       }
       requireFit(record, document, prediction);
-      const id = zeroId(prediction);
       zeros.set(id, (zeros.get(id) ?? new Map()).set(at, prediction));
     }
   }
-  const inTextOrder = (a: Answers, b: Answers): number => {
+  const inTextOrder = ([, a]: Tried, [, b]: Tried): number => {
     const [x, y] = [a.values().next().value!, b.values().next().value!];
     return x.sentence - y.sentence || x.position - y.position;
   };
   return [...documents.values()]
     .filter(({ zeros }) => zeros.size > 0)
-    .map(({ document, zeros }) => [document, [...zeros.values()].sort(inTextOrder)]);
+    .map(({ document, zeros }) => [document, [...zeros].sort(inTextOrder)]);
 }
 
 /** Joins runs with the corpus that they were made on, and refuses any other. */
@@ -101,11 +104,11 @@ export function joinRuns(
   if (split !== undefined && !splits.includes(split)) {
     throw unknownName("split of these runs", split, splits);
   }
-  const keep = (it: Prediction): boolean =>
-    (split === undefined || it.split === split) && (only === undefined || zeroId(it) === only);
+  const keep = (id: string, it: Prediction): boolean =>
+    (split === undefined || it.split === split) && (only === undefined || id === only);
   const documents = answersByDocument(runs, corpus, keep);
   const cases = documents.flatMap(([document, zeros], text) =>
-    zeros.map((answers) => caseOf(document, text, answers)),
+    zeros.map((tried) => caseOf(document, text, tried, runs)),
   );
   const { names, warning } = labelRuns(runs);
   return {

@@ -113,6 +113,38 @@ test("detection and abstention have their own kinds", () => {
   );
 });
 
+test("in plain text, two spurious zeros may share a gap, and have no known predicate", () => {
+  const corpus = tagged(MAYOR);
+  const edit = ([it]) => {
+    const candidates = it.candidates.map((candidate) => ({ ...candidate, gold: false }));
+    const spurious = { ...it, zero: null, anaphoric: false, candidates };
+    return [{ ...it, found: false, candidates: [], chosen: null }, spurious, spurious];
+  };
+  const rows = errorRows(
+    runOn(corpus, () => 0, { edit, setting: "text" }),
+    corpus,
+  );
+  assert.equal(
+    rows.map(({ kind }) => kind),
+    ["missed zero", "spurious zero", "spurious zero"],
+  );
+  assert.is(rows[2].id, `${rows[1].id}~2`);
+  assert.equal([rows[1].predicate, rows[1].zeroRole, rows[1].number], [null, null, null]);
+});
+
+test("a phrase that is right in one setting only is judged in each by its own record", () => {
+  const corpus = tagged(MAYOR);
+  const answering = (gold, setting) => {
+    const edit = ([it]) => [{ ...it, candidates: [{ ...it.candidates[4], gold }], chosen: 0 }];
+    return runOn(corpus, () => 0, { edit, setting });
+  };
+  const rows = errorRows([answering(false, "gold-azp"), answering(true, "text")], corpus);
+  assert.equal(
+    rows.map(({ kind }) => kind),
+    ["no right candidate", "correct"],
+  );
+});
+
 test("a chain of zeros, a name, and scores that are no logits", () => {
   const chain = "[Ana]1:per vino. Ø1 Comió. Ø1 Durmió.";
   const { lastMention, antecedentType, distance, person } = rowFor(chain, "Ana");

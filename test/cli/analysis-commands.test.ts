@@ -64,6 +64,18 @@ test("compare prints the test and quotes examples", async () => {
   assert.match(stdout, "dev-0#1: only toy, layer 10 is right\n  Ø Dormía.\n  gold: un búho0");
 });
 
+test("a short name means the run without changed options, in the first paper's setting", async () => {
+  const { from, corpus } = await project();
+  const plain = await compare(corpus, "toy:10", "toy:1:1", { from });
+  for (const config of [{ options: { units: 8 }, changed: ["units"] }, { setting: "text" }]) {
+    await writeRun(
+      from,
+      runRightOn(corpus, () => false, { layers: "10", ...config }),
+    );
+  }
+  assert.equal(await compare(corpus, "toy:10", "toy:1:1", { from }), plain);
+});
+
 test("compare takes ids and paths, needs no corpus, and explains an unclear name", async () => {
   const { from, corpus, paths } = await project();
   const byPath = await compare(corpus.name, paths[1], "toy:10", { from });
