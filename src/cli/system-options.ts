@@ -1,20 +1,12 @@
-import { type Command, InvalidArgumentError } from "commander";
+import { type Command, InvalidArgumentError, Option } from "commander";
 import type { Json, JsonObject } from "../support/hash.js";
+import { parseWholeNumber } from "./parsers.js";
 
-/** The flags that `train`, `evaluate` and `sweep` share. */
+/** The flags that the commands which run a system share. */
 export interface SystemFlags {
   readonly set?: JsonObject;
   readonly encoder?: string;
   readonly json?: boolean;
-}
-
-export function parseWholeNumber(text: string): number {
-  if (!/^\d+$/.test(text.trim())) throw new InvalidArgumentError("Expected a whole number.");
-  return Number(text);
-}
-
-export function parseList(text: string): string[] {
-  return text.split(",").map((item) => item.trim());
 }
 
 function parseValue(text: string): Json {
@@ -41,4 +33,12 @@ export function addSystemOptions(command: Command, { encoder = true } = {}): Com
   return command
     .option("--set <name=value>", "change a hyperparameter; may be repeated", addSetting)
     .option("--json", "print the result as JSON, with scores as fractions");
+}
+
+export function seedOption(): Option {
+  return new Option("--seed <n>", "the random seed (default: 1)").argParser(parseWholeNumber);
+}
+
+export function layersOption(): Option {
+  return new Option("--layers <setting>", "1 to 12, last4 or all (default: the system's own)");
 }

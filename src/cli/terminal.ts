@@ -7,7 +7,7 @@ let lastDrawn = performance.now();
 let lineIsOpen = false;
 
 /** Removes the progress line, so that other output starts on a clean one. */
-export function clearProgress(): void {
+function clearProgress(): void {
   if (lineIsOpen) process.stderr.write("\r\x1b[K");
   lineIsOpen = false;
 }
@@ -37,4 +37,10 @@ export const TERMINAL: WorkOptions = {
 export function print<T>(value: T, json: boolean | undefined, text: (value: T) => string): void {
   clearProgress();
   console.log(json ? JSON.stringify(value, null, 2) : text(value));
+}
+
+/** Prints text exactly as it is, with no line end added. */
+export function printText(text: string): void {
+  clearProgress();
+  process.stdout.write(text);
 }

@@ -5,13 +5,12 @@ import {
   type CorpusFlags,
   loadOptionsOf,
 } from "../corpus-options.js";
-import { parseWholeNumber } from "../system-options.js";
+import { parseWholeNumber } from "../parsers.js";
+import { addFindOptions, type FindFlags } from "../run-options.js";
 import { print } from "../terminal.js";
 
-interface Flags extends CorpusFlags {
-  readonly from?: string;
+interface Flags extends CorpusFlags, FindFlags {
   readonly split?: string;
-  readonly setting?: string;
   readonly examples?: number;
   readonly json?: boolean;
 }
@@ -28,12 +27,10 @@ export function register(program: Command): void {
     .argument("<corpus>", CORPUS_HELP)
     .argument("<first>", "a run: SYSTEM[:LAYERS[:SEED]], its id, or the path of its .run.json")
     .argument("<second>", "another run")
-    .option("--from <dir>", "a folder of runs (default: the committed results and runs/)")
     .option("--split <name>", "the split to compare on (default: dev, if both runs have it)")
-    .option("--setting <name>", "only runs in this setting, such as gold-clusters")
     .option("--examples <n>", "quote N zeros that each run alone gets right", parseWholeNumber)
     .option("--json", "print the result as JSON, with scores as fractions and all zeros' ids");
-  addCorpusOptions(command)
+  addCorpusOptions(addFindOptions(command))
     .addHelpText("after", EXAMPLES)
     .action(async (name: string, first: string, second: string, flags: Flags) => {
       const { compare, describeComparison } = await import("../../analysis/compare.js");

@@ -5,17 +5,12 @@ import {
   type CorpusFlags,
   loadOptionsOf,
 } from "../corpus-options.js";
-import { clearProgress } from "../terminal.js";
+import { printText } from "../terminal.js";
 
 interface Flags extends CorpusFlags {
   readonly to: "conllu";
   readonly split?: string;
   readonly out?: string;
-}
-
-function printText(text: string): void {
-  clearProgress();
-  process.stdout.write(text);
 }
 
 export function register(program: Command): void {

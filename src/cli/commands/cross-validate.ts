@@ -1,12 +1,13 @@
 import type { Command } from "commander";
-import { addCorpusOptions, CORPUS_HELP, type CorpusFlags } from "../corpus-options.js";
-import { loadCorpusArgument } from "../corpus-options.js";
 import {
-  addSystemOptions,
-  parseList,
-  parseWholeNumber,
-  type SystemFlags,
-} from "../system-options.js";
+  addCorpusOptions,
+  CORPUS_HELP,
+  type CorpusFlags,
+  loadCorpusArgument,
+} from "../corpus-options.js";
+import { parseList, parseWholeNumber } from "../parsers.js";
+import { runsFolderOption } from "../run-options.js";
+import { addSystemOptions, seedOption, type SystemFlags } from "../system-options.js";
 import { note, print, TERMINAL } from "../terminal.js";
 
 interface Flags extends CorpusFlags, SystemFlags {
@@ -25,8 +26,8 @@ export function register(program: Command): void {
     .option("--system <name>", "a system that does not read BERT (default: crete)")
     .option("--folds <n>", "how many folds (default: 10)", parseWholeNumber)
     .option("--settings <list>", "only these, such as gold-clusters (default: all)", parseList)
-    .option("--seed <n>", "the random seed (default: 1)", parseWholeNumber)
-    .option("--out <dir>", "the folder of runs", "runs");
+    .addOption(seedOption())
+    .addOption(runsFolderOption());
   addCorpusOptions(addSystemOptions(command, { encoder: false }))
     .addHelpText("after", "\nExample:\n  prodrop cross-validate kpwr-pl --settings gold-clusters")
     .action(async (name: string, flags: Flags) => {

@@ -1,5 +1,5 @@
 import type { Command } from "commander";
-import { parseList } from "../system-options.js";
+import { parseList } from "../parsers.js";
 import { print, TERMINAL } from "../terminal.js";
 
 interface Flags {
@@ -17,7 +17,7 @@ export function register(program: Command): void {
     .option("--fetch-model", "download the encoder if it is missing")
     .option(
       "--prune [parts]",
-      "remove abandoned temporary files, and any of vectors,models,corpora,tensorflow",
+      "remove abandoned temporary files, and any of vectors,models,corpora,checkpoints,tensorflow",
       parseList,
     )
     .option("--json", "print the findings as JSON")

@@ -1,7 +1,11 @@
 import type { Command } from "commander";
-import { addCorpusOptions, CORPUS_HELP, type CorpusFlags } from "../corpus-options.js";
-import { loadCorpusArgument } from "../corpus-options.js";
-import { addSystemOptions, parseWholeNumber, type SystemFlags } from "../system-options.js";
+import {
+  addCorpusOptions,
+  CORPUS_HELP,
+  type CorpusFlags,
+  loadCorpusArgument,
+} from "../corpus-options.js";
+import { addSystemOptions, layersOption, seedOption, type SystemFlags } from "../system-options.js";
 import { print, TERMINAL } from "../terminal.js";
 
 interface Flags extends CorpusFlags, SystemFlags {
@@ -20,15 +24,15 @@ export function register(program: Command): void {
     .description("Score the shipped model, a trained one or a rule on a corpus's zeros.")
     .argument("<corpus>", CORPUS_HELP)
     .option("--split <name>", "train, dev or test (default: every document)")
-    .option("--system <name>", "such as nearest-subject; one that learns is trained first")
+    .option(
+      "--system <name>",
+      "such as nearest-subject; one that learns is trained first, with --layers and --seed",
+    )
     .option("--model <dir>", "a folder that `prodrop train` wrote (default: the shipped model)")
     .option("--setting <name>", "what is given: gold-azp (default), gold-zeros, or only the text")
     .option("--out <dir>", "also record a run of the dev and test splits in this folder")
-    .option(
-      "--layers <setting>",
-      "with --system: 1 to 12, last4 or all (default: the system's own)",
-    )
-    .option("--seed <n>", "with --system: the random seed (default: 1)", parseWholeNumber);
+    .addOption(layersOption())
+    .addOption(seedOption());
   addCorpusOptions(addSystemOptions(command))
     .addHelpText(
       "after",

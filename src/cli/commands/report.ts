@@ -5,13 +5,12 @@ import {
   type CorpusFlags,
   loadOptionsOf,
 } from "../corpus-options.js";
+import { addFindOptions, type FindFlags } from "../run-options.js";
 import { print } from "../terminal.js";
 
-interface Flags extends CorpusFlags {
+interface Flags extends CorpusFlags, FindFlags {
   readonly out: string;
-  readonly from?: string;
   readonly split?: string;
-  readonly setting?: string;
   readonly json?: boolean;
 }
 
@@ -21,11 +20,9 @@ export function register(program: Command): void {
     .description("Write the error explorer for a corpus's runs: one HTML file that works offline.")
     .argument("<corpus>", CORPUS_HELP)
     .requiredOption("--out <file>", "the HTML file to write; it quotes the corpus")
-    .option("--from <dir>", "a folder of runs (default: the committed results and runs/)")
     .option("--split <name>", "only this split (default: all that the runs were scored on)")
-    .option("--setting <name>", "only runs in this setting, such as gold-clusters")
     .option("--json", "print the file's name and counts as JSON");
-  addCorpusOptions(command)
+  addCorpusOptions(addFindOptions(command))
     .addHelpText(
       "after",
       "\nExamples:\n  prodrop report ancora-es --out errors.html\n  prodrop report sample --from runs --out errors.html",

@@ -1,5 +1,5 @@
 import { type Command, Option } from "commander";
-import { print, TERMINAL } from "../terminal.js";
+import { print, printText, TERMINAL } from "../terminal.js";
 
 interface Flags {
   readonly lang?: string;
@@ -31,7 +31,7 @@ export function register(program: Command): void {
       const result = await resolve(text, { ...flags, ...TERMINAL, language: flags.lang });
       const { zeros, filled } = result;
       if (flags.json) print({ zeros, filled }, true, String);
-      else if (flags.to) process.stdout.write(toCorefUD(result));
-      else process.stdout.write(/(?:^|\n)$/.test(filled) ? filled : `${filled}\n`);
+      else if (flags.to) printText(toCorefUD(result));
+      else printText(/(?:^|\n)$/.test(filled) ? filled : `${filled}\n`);
     });
 }

@@ -1,6 +1,11 @@
 import type { Command } from "commander";
-import { addCorpusOptions, CORPUS_HELP, type CorpusFlags } from "../corpus-options.js";
-import { loadCorpusArgument } from "../corpus-options.js";
+import {
+  addCorpusOptions,
+  CORPUS_HELP,
+  type CorpusFlags,
+  loadCorpusArgument,
+} from "../corpus-options.js";
+import { runsFolderOption } from "../run-options.js";
 import { note, print, TERMINAL } from "../terminal.js";
 
 interface Flags extends CorpusFlags {
@@ -15,7 +20,7 @@ export function register(program: Command): void {
     .description("Measure how well Minos and its baseline find zero subjects from tags alone.")
     .argument("<corpus>", CORPUS_HELP)
     .option("--model [dir]", "also score the shipped model, or that in DIR, from plain text")
-    .option("--out <dir>", "the folder for the records", "runs")
+    .addOption(runsFolderOption())
     .option("--json", "print the records as JSON");
   addCorpusOptions(command)
     .addHelpText("after", "\nExample:\n  prodrop score-detectors ud-pl-pud")

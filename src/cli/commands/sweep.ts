@@ -1,9 +1,14 @@
 import { dirname } from "node:path";
 import type { Command } from "commander";
-import { addCorpusOptions, CORPUS_HELP, type CorpusFlags } from "../corpus-options.js";
-import { loadCorpusArgument } from "../corpus-options.js";
-import { addSystemOptions, parseList, parseWholeNumber } from "../system-options.js";
-import type { SystemFlags } from "../system-options.js";
+import {
+  addCorpusOptions,
+  CORPUS_HELP,
+  type CorpusFlags,
+  loadCorpusArgument,
+} from "../corpus-options.js";
+import { parseList, parseWholeNumber } from "../parsers.js";
+import { runsFolderOption } from "../run-options.js";
+import { addSystemOptions, type SystemFlags } from "../system-options.js";
 import { note, print, TERMINAL } from "../terminal.js";
 
 interface Flags extends CorpusFlags, SystemFlags {
@@ -30,7 +35,7 @@ export function register(program: Command): void {
     .option("--baselines <list>", "rules to score (default: nearest-np,nearest-subject)", parseList)
     .option("--test-on <list>", "other corpora to score each model and rule on", parseList)
     .option("--shard <I/N>", "do only the Ith of N shares of the runs, and draw nothing")
-    .option("--out <dir>", "the folder of runs", "runs")
+    .addOption(runsFolderOption())
     .option("--force", "repeat the runs that the folder already holds");
   addCorpusOptions(addSystemOptions(command))
     .addHelpText(

@@ -1,7 +1,11 @@
 import type { Command } from "commander";
-import { addCorpusOptions, CORPUS_HELP, type CorpusFlags } from "../corpus-options.js";
-import { loadCorpusArgument } from "../corpus-options.js";
-import { addSystemOptions, parseWholeNumber, type SystemFlags } from "../system-options.js";
+import {
+  addCorpusOptions,
+  CORPUS_HELP,
+  type CorpusFlags,
+  loadCorpusArgument,
+} from "../corpus-options.js";
+import { addSystemOptions, layersOption, seedOption, type SystemFlags } from "../system-options.js";
 import { note, print, TERMINAL } from "../terminal.js";
 
 interface Flags extends CorpusFlags, SystemFlags {
@@ -17,8 +21,8 @@ export function register(program: Command): void {
     .description("Train a system, choose its epoch on dev, score dev and test, and save it.")
     .argument("<corpus>", CORPUS_HELP)
     .requiredOption("--system <name>", "such as entity, paper-compact or crete")
-    .option("--layers <setting>", "1 to 12, last4 or all (default: the system's own)")
-    .option("--seed <n>", "the random seed (default: 1)", parseWholeNumber)
+    .addOption(layersOption())
+    .addOption(seedOption())
     .requiredOption("--out <dir>", "the folder for the model and its run record");
   addCorpusOptions(addSystemOptions(command))
     .addHelpText(
