@@ -19,8 +19,9 @@ import {
 import { listFiles } from "./files.js";
 import { joinLabels } from "./labels.js";
 import { checksumOfPath } from "./read-path.js";
+import { SAMPLE_NAMES } from "./sample.js";
 import { cachedArchive, checkContent, localArchive, mirroredArchive, notHere } from "./storage.js";
-import { describeWritten, WRITTEN_FOLDER } from "./written.js";
+import { describeWritten, WRITTEN, WRITTEN_FOLDER } from "./written.js";
 
 export interface CorpusListing extends CorpusDescription {
   /** Whether the cache or the mirror holds it. */
@@ -109,6 +110,9 @@ async function packFromSources(
 
 /** Puts a known corpus into the cache, from the mirror or else its public source, and checks it. */
 export async function getCorpus(name: string, options: WorkOptions = {}): Promise<FetchedCorpus> {
+  if (name === WRITTEN || SAMPLE_NAMES.includes(name)) {
+    throw new InputError(`${name} comes with prodrop, so there is nothing to fetch.`);
+  }
   const known = knownByName(name);
   if (!known)
     throw unknownName(

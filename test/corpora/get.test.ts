@@ -128,6 +128,7 @@ test("a failed download names its address and leaves no corpus", async () => {
 test("without a public source it says what to get and where to put it", async () => {
   await rejects(() => getCorpus("kpwr-pl"), /clarin-pl.eu.*put it at .*kpwr-pl.tar.gz/);
   await rejects(() => getCorpus("wac"), /unknown corpus/);
+  await rejects(() => getCorpus("written"), /comes with prodrop/);
   assert.equal(requests, []);
 });
 
