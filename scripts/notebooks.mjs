@@ -10,9 +10,8 @@ import {
 } from "node:fs";
 import { homedir, tmpdir } from "node:os";
 import { basename, join, resolve, sep } from "node:path";
-import { parseArgs } from "node:util";
 import { runPython, setUpJupyter } from "./jupyter.mjs";
-import { fail, ROOT } from "./setup.mjs";
+import { fail, parseArguments, ROOT } from "./setup.mjs";
 
 const USAGE = `Usage: npm run notebooks [-- [NAME...] [--check]]
 
@@ -22,15 +21,6 @@ Executes notebooks, each in a new kernel, and saves their outputs in place.
   --check  only see that every cell runs, and change no notebook`;
 
 const FOLDER = join(ROOT, "notebooks");
-
-function parse() {
-  const options = { check: { type: "boolean" }, help: { type: "boolean", short: "h" } };
-  try {
-    return parseArgs({ options, allowPositionals: true });
-  } catch (error) {
-    return fail(`${error.message}\n\n${USAGE}`);
-  }
-}
 
 function findNotebooks(names) {
   const files = existsSync(FOLDER) ? readdirSync(FOLDER) : [];
@@ -87,11 +77,10 @@ function saveTidied(executed, path) {
   renameSync(`${path}.tmp`, path);
 }
 
-const { values, positionals } = parse();
-if (values.help) {
-  console.log(USAGE);
-  process.exit(0);
-}
+const { values, positionals } = parseArguments(USAGE, {
+  options: { check: { type: "boolean" } },
+  allowPositionals: true,
+});
 const paths = findNotebooks(positionals);
 await setUpJupyter();
 

@@ -5,12 +5,28 @@ import { createHash } from "node:crypto";
 import { existsSync, readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
+import { parseArgs } from "node:util";
 
 export const ROOT = join(fileURLToPath(import.meta.url), "..", "..");
 
 export function fail(message) {
   console.error(`error: ${message}`);
   process.exit(1);
+}
+
+/** The script's arguments, by `parseArgs`. A wrong one, or --help, prints `usage` and exits. */
+export function parseArguments(usage, { options, ...config }) {
+  try {
+    const parsed = parseArgs({
+      ...config,
+      options: { ...options, help: { type: "boolean", short: "h" } },
+    });
+    if (!parsed.values.help) return parsed;
+  } catch (error) {
+    fail(`${error.message}\n\n${usage}`);
+  }
+  console.log(usage);
+  process.exit(0);
 }
 
 /** Runs a command with its output on standard error, and says whether it succeeded. */

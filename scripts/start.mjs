@@ -1,7 +1,6 @@
 // npm start: the first paper's whole experiment, from a corpus to its figures.
 import { dirname, relative } from "node:path";
-import { parseArgs } from "node:util";
-import { fail, setUp } from "./setup.mjs";
+import { fail, parseArguments, setUp } from "./setup.mjs";
 
 const USAGE = `Usage: npm start [-- --corpus CORPUS]
 
@@ -9,15 +8,6 @@ Scores two rules, sweeps BERT's layers with paper-compact, trains the paper's fu
 layer 10, and draws the figures. Runs go to runs/, and finished ones are not repeated.
 
   --corpus  a corpus name, file or folder (default: the embedded sample)`;
-
-function parse() {
-  const corpus = { type: "string", default: "sample" };
-  try {
-    return parseArgs({ options: { corpus, help: { type: "boolean", short: "h" } } }).values;
-  } catch (error) {
-    return fail(`${error.message}\n\n${USAGE}`);
-  }
-}
 
 async function runPipeline(name) {
   const prodrop = await import("../dist/index.js");
@@ -47,14 +37,12 @@ Where to look
   npm run lab  the notebooks, which explain each step`);
 }
 
-const { corpus, help } = parse();
-if (help) {
-  console.log(USAGE);
-} else {
-  await setUp();
-  await runPipeline(corpus).catch(async (error) => {
-    const { InputError } = await import("../dist/support/errors.js");
-    if (!(error instanceof InputError)) throw error;
-    fail(error.message);
-  });
-}
+const { values } = parseArguments(USAGE, {
+  options: { corpus: { type: "string", default: "sample" } },
+});
+await setUp();
+await runPipeline(values.corpus).catch(async (error) => {
+  const { InputError } = await import("../dist/support/errors.js");
+  if (!(error instanceof InputError)) throw error;
+  fail(error.message);
+});
