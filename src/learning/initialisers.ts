@@ -1,17 +1,26 @@
-/** Random weights and dropout masks, drawn from our own generator so that a seed fixes them. */
+/** Starting weights and dropout masks, drawn from our own generator so that a seed fixes them. */
 import type { Random } from "../support/random.js";
+import type { NamedArray } from "../support/safetensors.js";
 
-/** Glorot and Bengio's (2010) uniform weights for a layer of `inputs` and `outputs`. */
-export function glorot(
-  size: number,
-  inputs: number,
-  outputs: number,
+export type NamedEntry = [name: string, array: NamedArray];
+
+export function filled(name: string, rows: number, columns: number, value = 0): NamedEntry {
+  return [name, { shape: [rows, columns], values: new Float32Array(rows * columns).fill(value) }];
+}
+
+/** Glorot and Bengio's (2010) uniform weights. `inputs` is for a layer kept in several matrices. */
+export function drawn(
+  name: string,
+  rows: number,
+  columns: number,
   random: Random,
-): Float32Array {
-  const limit = Math.sqrt(6 / (inputs + outputs));
-  const values = new Float32Array(size);
-  for (let index = 0; index < size; index++) values[index] = (2 * random.next() - 1) * limit;
-  return values;
+  inputs = rows,
+): NamedEntry {
+  const limit = Math.sqrt(6 / (inputs + columns));
+  const values = new Float32Array(rows * columns);
+  for (let index = 0; index < values.length; index++)
+    values[index] = (2 * random.next() - 1) * limit;
+  return [name, { shape: [rows, columns], values }];
 }
 
 /**

@@ -7,8 +7,9 @@
 import type { Tensor } from "@tensorflow/tfjs";
 import { range } from "../support/collections.js";
 import type { Random } from "../support/random.js";
+import { drawn, filled, type NamedEntry } from "./initialisers.js";
 import type { Matrix } from "./kernels.js";
-import { drawn, filled, type NamedEntry, type Pass } from "./network-parts.js";
+import type { Pass } from "./network-parts.js";
 import { startsOf } from "./sequences.js";
 import type { TensorFlow } from "./tensorflow.js";
 

@@ -2,14 +2,11 @@
 import type { Tensor } from "@tensorflow/tfjs";
 import { sum } from "../support/collections.js";
 import type { Random } from "../support/random.js";
-import type { NamedArray } from "../support/safetensors.js";
 import { inputTimes, matMul } from "./differentiable.js";
-import { dropoutMask, glorot } from "./initialisers.js";
+import { drawn, dropoutMask, filled, type NamedEntry } from "./initialisers.js";
 import type { Matrix } from "./kernels.js";
 import type { Weights } from "./parameters.js";
 import type { TensorFlow } from "./tensorflow.js";
-
-export type NamedEntry = [name: string, array: NamedArray];
 
 /** One pass through a network. */
 export interface Pass {
@@ -17,14 +14,6 @@ export interface Pass {
   readonly weights: Weights;
   /** Present while training. */
   readonly dropout?: { readonly rate: number; readonly random: Random };
-}
-
-export function filled(name: string, rows: number, columns: number, value = 0): NamedEntry {
-  return [name, { shape: [rows, columns], values: new Float32Array(rows * columns).fill(value) }];
-}
-
-export function drawn(name: string, rows: number, columns: number, random: Random): NamedEntry {
-  return [name, { shape: [rows, columns], values: glorot(rows * columns, rows, columns, random) }];
 }
 
 export function denseWeights(

@@ -4,7 +4,7 @@
  */
 import type { Random } from "../support/random.js";
 import type { NamedArray } from "../support/safetensors.js";
-import { glorot } from "./initialisers.js";
+import { drawn, filled } from "./initialisers.js";
 
 /** Every value is a matrix. */
 export interface Ops<T> {
@@ -61,10 +61,8 @@ export function initialArrays(
   shapes: Readonly<Record<string, readonly [rows: number, columns: number]>>,
   random: Random,
 ): Arrays {
-  const arrays = Object.entries(shapes).map(([name, [rows, columns]]): [string, NamedArray] => {
-    const values =
-      rows === 1 ? new Float32Array(columns) : glorot(rows * columns, rows, columns, random);
-    return [name, { shape: [rows, columns], values }];
-  });
+  const arrays = Object.entries(shapes).map(([name, [rows, columns]]) =>
+    rows === 1 ? filled(name, rows, columns) : drawn(name, rows, columns, random),
+  );
   return new Map(arrays);
 }

@@ -8,8 +8,9 @@ import type { Pretrained } from "../encoder/pretrained.js";
 import { range } from "../support/collections.js";
 import type { NamedArray } from "../support/safetensors.js";
 import { gatherRows } from "./differentiable.js";
+import type { NamedEntry } from "./initialisers.js";
 import type { Matrix } from "./kernels.js";
-import { dense, drop, type NamedEntry, type Pass } from "./network-parts.js";
+import { dense, drop, type Pass } from "./network-parts.js";
 import type { TensorFlow } from "./tensorflow.js";
 
 const PROJECTIONS = ["query", "key", "value"].map((part) => `attention.self.${part}`);

@@ -1,10 +1,10 @@
 /** The bi-attentive network (McCann et al. 2017), which Peters et al. (2019) put on frozen BERT. */
 import type { Tensor3D } from "@tensorflow/tfjs";
 import { gatherRows, matMul, relu, timesInput } from "../../learning/differentiable.js";
+import { drawn, filled, type NamedEntry } from "../../learning/initialisers.js";
 import type { Matrix } from "../../learning/kernels.js";
 import { biLstm, biLstmWeights } from "../../learning/lstm.js";
-import { dense, denseWeights, drawn, drop, filled } from "../../learning/network-parts.js";
-import type { NamedEntry, Pass } from "../../learning/network-parts.js";
+import { dense, denseWeights, drop, type Pass } from "../../learning/network-parts.js";
 import { POOLINGS, poolSequences, startsOf } from "../../learning/sequences.js";
 import { range } from "../../support/collections.js";
 import type { Random } from "../../support/random.js";

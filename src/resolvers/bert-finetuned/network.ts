@@ -21,7 +21,7 @@ export interface Source {
 }
 
 /** The top block's states of the wanted rows, where the windows' rows are counted end to end. */
-export function encodeWindows(
+function encodeWindows(
   pass: Pass,
   { encoder: { config }, pretrained, blocks, states }: Source,
   windows: readonly SegmentedWindow[],

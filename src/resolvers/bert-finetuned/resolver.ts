@@ -3,7 +3,7 @@ import { z } from "zod";
 import { PRECISIONS } from "../../encoder/checkpoint.js";
 import { layersOf } from "../../encoder/layers.js";
 import { openPretrained } from "../../encoder/pretrained.js";
-import { filled } from "../../learning/network-parts.js";
+import { filled } from "../../learning/initialisers.js";
 import { blockWeights } from "../../learning/transformer.js";
 import { range } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";

@@ -5,7 +5,7 @@
  * once for each candidate. The way back is written out, because automatic differentiation would
  * also find the inputs' gradient, and is ten times slower on WebAssembly.
  */
-import { dropoutMask, glorot } from "../../learning/initialisers.js";
+import { drawn, dropoutMask, filled } from "../../learning/initialisers.js";
 import type { Matrix } from "../../learning/kernels.js";
 import type { Weights } from "../../learning/parameters.js";
 import type { TensorFlow } from "../../learning/tensorflow.js";
@@ -31,25 +31,18 @@ export function initialWeights(
   { units, score, role }: Pick<PaperOptions, "units" | "score" | "role">,
   random: Random,
 ): Map<string, NamedArray> {
-  const weights = new Map<string, NamedArray>();
-  const zeros = (name: string, columns: number): unknown =>
-    weights.set(name, { shape: [1, columns], values: new Float32Array(columns) });
-  const drawn = (name: string, rows: number, columns: number, inputs = rows): unknown =>
-    weights.set(name, {
-      shape: [rows, columns],
-      values: glorot(rows * columns, inputs, columns, random),
-    });
   const zeroWidth = 2 * width + (role === true ? ROLES.length : 0);
   const inputs = zeroWidth + width + POSITIONAL_FEATURES;
-  drawn("W1zero", zeroWidth, units[0]!, inputs);
-  drawn("W1", width + POSITIONAL_FEATURES, units[0]!, inputs);
-  [...units, 1].forEach((outputs, index) => {
-    if (index > 0) drawn(`W${index + 1}`, units[index - 1]!, outputs);
-    zeros(`b${index + 1}`, outputs);
-  });
-  if (score === "relu") weights.get(`b${units.length + 1}`)!.values.fill(RELU_SCORE_BIAS);
-  if (layers > 1) zeros("mix", layers);
-  return weights;
+  const scoreBias = score === "relu" ? RELU_SCORE_BIAS : 0;
+  return new Map([
+    drawn("W1zero", zeroWidth, units[0]!, random, inputs),
+    drawn("W1", width + POSITIONAL_FEATURES, units[0]!, random, inputs),
+    ...[...units, 1].flatMap((outputs, index) => [
+      ...(index > 0 ? [drawn(`W${index + 1}`, units[index - 1]!, outputs, random)] : []),
+      filled(`b${index + 1}`, 1, outputs, index === units.length ? scoreBias : 0),
+    ]),
+    ...(layers > 1 ? [filled("mix", 1, layers)] : []),
+  ]);
 }
 
 export interface Pass {

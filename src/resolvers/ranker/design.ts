@@ -1,8 +1,9 @@
 /** What the neural baselines have in common: a network gives each candidate of a zero one score. */
 import { z } from "zod";
 import type { Document } from "../../document/model.js";
+import type { NamedEntry } from "../../learning/initialisers.js";
 import type { Matrix } from "../../learning/kernels.js";
-import type { NamedEntry, Pass } from "../../learning/network-parts.js";
+import type { Pass } from "../../learning/network-parts.js";
 import type { JsonObject } from "../../support/hash.js";
 import type { WorkOptions } from "../../support/progress.js";
 import type { Random } from "../../support/random.js";
