@@ -13,7 +13,7 @@ import { loadTensorFlow } from "../../learning/tensorflow.js";
 import { ratio } from "../../metrics/resolution.js";
 import { startTask } from "../../support/progress.js";
 import { Random } from "../../support/random.js";
-import { softmax } from "../../support/softmax.js";
+import { mixDetails } from "../mix-details.js";
 import type { Model, ResolverContext, TrainingData } from "../resolver.js";
 import { type CalibrationName, CALIBRATIONS, type Calibrations } from "./answers.js";
 import { type Knowledge, verdictOf } from "./answers.js";
@@ -124,9 +124,8 @@ export async function train(
     ...givenOutcomes(given, givenLinks, "real"),
     ...read.flatMap((it, at) => textOutcomes(it, detections.get(it)!, readLinks[at]!)),
   ]);
-  const mix = ranker.get("mix");
   const details = {
-    ...(mix && { layerWeights: softmax([...mix.values]) }),
+    ...mixDetails(ranker),
     ...(tagger && {
       detectorEpochs: tagger.epochs.map((it) => ({ ...it })),
       threshold: tagger.threshold,

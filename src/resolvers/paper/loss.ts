@@ -1,5 +1,7 @@
+import type { Matrix } from "../../learning/kernels.js";
 import { sum } from "../../support/collections.js";
 import { logSoftmax, softmax } from "../../support/softmax.js";
+import { scoresByZero } from "../batches.js";
 import type { PaperOptions } from "./options.js";
 
 /** One zero's cross-entropy (section 3.5), and its derivative by each candidate's score. */
@@ -29,4 +31,16 @@ export function zeroLoss(
     loss: Math.log(amongRight[best]!) - logs[best]!,
     gradient: logs.map((log, index) => Math.exp(log) - amongRight[index]!),
   };
+}
+
+/** A batch's summed loss, and the gradient of its mean by `scores`, which are [pairs, 1]. */
+export function batchLoss(
+  scores: Matrix,
+  gold: readonly (readonly boolean[])[],
+  kind: PaperOptions["loss"],
+): { loss: number; gradient: Float32Array } {
+  const sizes = gold.map(({ length }) => length);
+  const losses = scoresByZero(scores, sizes).map((own, zero) => zeroLoss(own, gold[zero]!, kind));
+  const gradient = losses.flatMap((each) => each.gradient.map((value) => value / gold.length));
+  return { loss: sum(losses.map((each) => each.loss)), gradient: Float32Array.from(gradient) };
 }

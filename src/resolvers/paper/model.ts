@@ -6,14 +6,14 @@ import { toWeights, type Weights } from "../../learning/parameters.js";
 import type { TensorFlow } from "../../learning/tensorflow.js";
 import { chunks } from "../../support/collections.js";
 import { errorAt } from "../../support/errors.js";
-import { startTask, type WorkOptions } from "../../support/progress.js";
+import type { WorkOptions } from "../../support/progress.js";
 import { type NamedArray, readTensors, writeTensors } from "../../support/safetensors.js";
-import { softmax } from "../../support/softmax.js";
+import { answerInBatches, type Batching } from "../batches.js";
+import { mixDetails } from "../mix-details.js";
 import type { Answer, Model, Problem } from "../resolver.js";
 import { type Batch, batchOf, type DistanceRange } from "./inputs.js";
 import { forward } from "./network.js";
 import type { PaperOptions } from "./options.js";
-import { scoresByZero } from "./trainer.js";
 
 const ZEROS_PER_SCORING_BATCH = 32;
 const WEIGHTS_FILE = "weights.safetensors";
@@ -38,28 +38,19 @@ export function batchFor(
 }
 
 /** Scores problems with these weights, and then disposes of the weights. */
-export async function answer(
+export function answer(
   { tensorFlow, options }: Setup,
   { weights, distances }: { weights: Weights; distances: DistanceRange },
   problems: readonly Problem[],
   vectors: Vectors,
   work: WorkOptions,
 ): Promise<Answer[]> {
-  const answerable = problems.filter((problem) => problem.candidates.length > 0);
-  const advance = startTask("scoring", answerable.length, "zeros", work);
-  const scores = new Map<Problem, number[]>();
-  try {
-    for (const group of chunks(answerable, ZEROS_PER_SCORING_BATCH)) {
-      const batch = batchFor(options, group, vectors, distances);
-      tensorFlow.tf
-        .tidy(() => scoresByZero(forward(tensorFlow, weights, batch, options).scores, batch))
-        .forEach((own, index) => scores.set(group[index]!, own));
-      await advance(group.length);
-    }
-  } finally {
-    tensorFlow.tf.dispose(weights);
-  }
-  return problems.map((problem) => ({ scores: scores.get(problem) ?? [] }));
+  const batching: Batching = {
+    batchesOf: (all) => chunks(all, ZEROS_PER_SCORING_BATCH),
+    scores: (batch) =>
+      forward(tensorFlow, weights, batchFor(options, batch, vectors, distances), options).scores,
+  };
+  return answerInBatches({ tensorFlow, weights }, problems, batching, work);
 }
 
 /** It keeps plain arrays and makes tensors only while it scores, so there is nothing to leak. */
@@ -68,10 +59,9 @@ export function modelOf(
   arrays: Map<string, NamedArray>,
   distances: DistanceRange,
 ): Model {
-  const mix = arrays.get("mix");
   return {
     backend: setup.tensorFlow.backend,
-    details: mix ? { layerWeights: softmax([...mix.values]) } : {},
+    details: mixDetails(arrays),
     async resolve(problems, work) {
       const documents = problems.map((problem) => problem.document);
       const vectors = await setup.vectorsOf(documents, work);

@@ -1,19 +1,11 @@
-import type { Matrix } from "../../learning/kernels.js";
 import { Parameters, type Weights } from "../../learning/parameters.js";
 import type { TensorFlow } from "../../learning/tensorflow.js";
-import { sum } from "../../support/collections.js";
 import type { Random } from "../../support/random.js";
 import type { NamedArray } from "../../support/safetensors.js";
 import type { Batch } from "./inputs.js";
-import { zeroLoss } from "./loss.js";
+import { batchLoss } from "./loss.js";
 import { forward } from "./network.js";
 import type { PaperOptions } from "./options.js";
-
-/** A batch's scores, one list for each zero. */
-export function scoresByZero(scores: Matrix, { sizes }: Batch): number[][] {
-  const flat = Array.from(scores.dataSync());
-  return sizes.map((size) => flat.splice(0, size));
-}
 
 /** The network's weights while Adam trains them. */
 export class Trainer {
@@ -45,12 +37,9 @@ export class Trainer {
     let loss = 0;
     const gradients = tf.tidy(() => {
       const pass = forward(this.#tensorFlow, this.weights(), batch, this.#options, this.#random);
-      const losses = scoresByZero(pass.scores, batch).map((scores, zero) =>
-        zeroLoss(scores, gold[zero]!, this.#options.loss),
-      );
-      loss = sum(losses.map((each) => each.loss));
-      const gradient = losses.flatMap((each) => each.gradient.map((value) => value / gold.length));
-      return pass.backward(tf.tensor2d(gradient, pass.scores.shape));
+      const found = batchLoss(pass.scores, gold, this.#options.loss);
+      loss = found.loss;
+      return pass.backward(tf.tensor2d(found.gradient, pass.scores.shape));
     });
     this.#parameters.update(gradients, this.#options.learningRate);
     return loss;

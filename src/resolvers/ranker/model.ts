@@ -1,15 +1,15 @@
 /** A trained ranker: scoring, saving and loading. */
 import { join } from "node:path";
-import type { Matrix } from "../../learning/kernels.js";
 import type { Pass } from "../../learning/network-parts.js";
 import { toWeights } from "../../learning/parameters.js";
 import type { TensorFlow } from "../../learning/tensorflow.js";
 import { chunks, groupBy } from "../../support/collections.js";
 import { errorAt } from "../../support/errors.js";
-import { startTask, type WorkOptions } from "../../support/progress.js";
+import type { WorkOptions } from "../../support/progress.js";
 import { Random } from "../../support/random.js";
 import { type NamedArray, readTensors, writeTensors } from "../../support/safetensors.js";
-import { softmax } from "../../support/softmax.js";
+import { answerInBatches, type Batching } from "../batches.js";
+import { mixDetails } from "../mix-details.js";
 import type { Answer, Model, Problem } from "../resolver.js";
 import type { Design, Scorer } from "./design.js";
 
@@ -19,35 +19,19 @@ export function groupsOf<T extends Problem>(scorer: Scorer, problems: readonly T
   return [...groupBy(problems, (problem) => scorer.groupOf(problem)).values()];
 }
 
-export function scoresByProblem(scores: Matrix, problems: readonly Problem[]): number[][] {
-  const flat = Array.from(scores.dataSync());
-  return problems.map(({ candidates }) => flat.splice(0, candidates.length));
-}
-
 /** Scores problems with the pass's weights, and then disposes of the weights. */
-export async function answer(
+export function answer(
   { options }: Design,
   scorer: Scorer,
   pass: Pass,
   problems: readonly Problem[],
   work: WorkOptions,
 ): Promise<Answer[]> {
-  const { tf } = pass.tensorFlow;
-  const answerable = problems.filter((problem) => problem.candidates.length > 0);
-  const scores = new Map<Problem, number[]>();
-  try {
-    const advance = startTask("scoring", answerable.length, "zeros", work);
-    for (const groups of chunks(groupsOf(scorer, answerable), options.batchSize)) {
-      const batch = groups.flat();
-      tf.tidy(() => scoresByProblem(scorer.scores(pass, groups), batch)).forEach((own, index) =>
-        scores.set(batch[index]!, own),
-      );
-      await advance(batch.length);
-    }
-  } finally {
-    tf.dispose(pass.weights);
-  }
-  return problems.map((problem) => ({ scores: scores.get(problem) ?? [] }));
+  const batching: Batching = {
+    batchesOf: (all) => chunks(groupsOf(scorer, all), options.batchSize).map((it) => it.flat()),
+    scores: (batch) => scorer.scores(pass, groupsOf(scorer, batch)),
+  };
+  return answerInBatches(pass, problems, batching, work);
 }
 
 export function modelOf(
@@ -55,10 +39,9 @@ export function modelOf(
   design: Design,
   arrays: ReadonlyMap<string, NamedArray>,
 ): Model {
-  const mix = arrays.get("mix");
   return {
     backend: tensorFlow.backend,
-    details: { ...design.details, ...(mix && { layerWeights: softmax([...mix.values]) }) },
+    details: { ...design.details, ...mixDetails(arrays) },
     async resolve(problems, work) {
       const documents = problems.map((problem) => problem.document);
       const scorer = await design.open(documents, work);

@@ -5,16 +5,16 @@ import { withGradient } from "../../learning/differentiable.js";
 import { trainEpochs } from "../../learning/epochs.js";
 import { Parameters, type Weights } from "../../learning/parameters.js";
 import type { TensorFlow } from "../../learning/tensorflow.js";
-import { memoize, sum } from "../../support/collections.js";
+import { memoize } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
 import { sha256, sha256OfValue } from "../../support/hash.js";
 import { Random } from "../../support/random.js";
 import type { NamedArray } from "../../support/safetensors.js";
 import { f1Of } from "../dev-score.js";
-import { zeroLoss } from "../paper/loss.js";
+import { batchLoss } from "../paper/loss.js";
 import type { Example, Model, Resolver, ResolverContext, TrainingData } from "../resolver.js";
 import type { Design } from "./design.js";
-import { answer, groupsOf, modelOf, scoresByProblem } from "./model.js";
+import { answer, groupsOf, modelOf } from "./model.js";
 
 export type Identity = Pick<Resolver, "name" | "version" | "layers" | "options">;
 
@@ -49,18 +49,15 @@ export async function train(
   const firstSeed = random.bits();
 
   const step = (batch: readonly Example[][]): number => {
-    const own = batch.flat();
+    const gold = batch.flat().map((example) => example.gold);
     // A generator for each step, so that a resumed run draws the masks of an unbroken one.
     const dropout = { rate: options.dropout, random: new Random(firstSeed + parameters.steps) };
     let loss = 0;
     const objective = (weights: Weights): Scalar => {
       const scores = scorer.scores({ tensorFlow, weights, dropout }, batch);
-      const losses = scoresByProblem(scores, own).map((each, at) =>
-        zeroLoss(each, own[at]!.gold, options.loss),
-      );
-      loss = sum(losses.map((each) => each.loss));
-      const gradient = losses.flatMap((each) => each.gradient.map((value) => value / own.length));
-      return withGradient(tensorFlow, scores, Float32Array.from(gradient));
+      const found = batchLoss(scores, gold, options.loss);
+      loss = found.loss;
+      return withGradient(tensorFlow, scores, found.gradient);
     };
     const share = rateShare(parameters.steps, steps, options.warmUp);
     parameters.descend(
