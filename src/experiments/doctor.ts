@@ -14,7 +14,7 @@ export interface DoctorOptions extends WorkOptions {
   readonly installNative?: boolean;
   /** Download the encoder if it is missing. */
   readonly fetchModel?: boolean;
-  /** Parts of the cache to remove: `vectors`, `models`, `corpora` or `tensorflow`. */
+  /** Parts of the cache to remove: `vectors`, `models`, `corpora`, `checkpoints` or `tensorflow`. */
   readonly prune?: readonly string[];
 }
 

@@ -1,15 +1,18 @@
 import type { Corpus } from "../corpora/corpus.js";
+import type { Document } from "../document/model.js";
 import type { Interval } from "../metrics/bootstrap.js";
 import { ceilingOf, type Counts, type Scores, scoresOf } from "../metrics/resolution.js";
-import { countDetections, type Prediction, summarise } from "../records/predictions.js";
-import { describeRun } from "../records/provenance.js";
-import { writeRun } from "../records/store.js";
+import { countDetections, summarise } from "../records/predictions.js";
+import { runId } from "../records/provenance.js";
+import { type Run, writeRun } from "../records/store.js";
 import { transferIdentity } from "../records/transfer.js";
 import { InputError } from "../support/errors.js";
-import { warn } from "../support/progress.js";
+import { warn, type WorkOptions } from "../support/progress.js";
+import { countSeen, fingerprint } from "./fingerprint.js";
 import { documentsToResolve, planRun, type SystemOptions } from "./plan.js";
 import { fitModel, splitsOf } from "./run.js";
-import { fingerprint, loadModel, type SavedModel, SHIPPED_MODEL } from "./saved-model.js";
+import { loadModel, type SavedModel, SHIPPED_MODEL } from "./saved-model.js";
+import { scoreSplits } from "./scoring.js";
 import { checkSetting, type Examination, examine } from "./settings.js";
 import { heldOutSplits } from "./transfer.js";
 
@@ -70,27 +73,28 @@ async function obtainModel(corpus: Corpus, options: EvaluateOptions): Promise<Sa
 async function record(
   corpus: Corpus,
   { resolver, model, run }: SavedModel,
-  { setting, detectors, predict }: Examination,
+  { setting, lender, predict }: Examination,
   folder: string,
-): Promise<void> {
+): Promise<Run> {
   const isForeign = resolver.learns && run.corpus.checksum !== corpus.checksum;
   const { config, encoder } = isForeign ? transferIdentity(run, corpus) : run;
-  const options = { ...config.options, ...(detectors && { detectors }) };
+  const options = { ...config.options, ...(lender && { detectors: runId(lender.run) }) };
   const identity = { config: { ...config, setting, options }, corpus, encoder };
-  const started = performance.now();
-  const bySplit = new Map<string, Prediction[]>();
-  for (const [split, own] of heldOutSplits(corpus)) bySplit.set(split, await predict(own, split));
-  await writeRun(folder, {
-    record: {
-      ...describeRun(identity, model.backend ?? "none"),
-      timings: { predict: Math.round(performance.now() - started) / 1000 },
-      training: model.training ?? null,
-      scoreKind: resolver.scoreKind,
-      splits: Object.fromEntries([...bySplit].map(([split, own]) => [split, summarise(own)])),
-      details: model.details ?? {},
-    },
-    predictions: [...bySplit.values()].flat(),
-  });
+  const scored = await scoreSplits({ identity, resolver, model, predict }, heldOutSplits(corpus));
+  await writeRun(folder, scored);
+  return scored;
+}
+
+function warnIfSeen(
+  who: string,
+  { trainedOn }: SavedModel,
+  documents: readonly Document[],
+  work: WorkOptions,
+): void {
+  const seen = countSeen(trainedOn, documents);
+  if (seen === 0) return;
+  const advice = "so the score is too high. Name a held-out split, such as --split test.";
+  warn(work, `${who} was trained on ${seen} of these ${documents.length} documents, ${advice}`);
 }
 
 export async function evaluate(corpus: Corpus, options: EvaluateOptions = {}): Promise<Evaluation> {
@@ -99,18 +103,15 @@ export async function evaluate(corpus: Corpus, options: EvaluateOptions = {}): P
   const { split = "all" } = options;
   const saved = await obtainModel(corpus, options);
   try {
-    const seen = documents.filter((document) => saved.trainedOn.has(fingerprint(document))).length;
-    if (seen > 0) {
-      const advice = "so the score is too high. Name a held-out split, such as --split test.";
-      warn(
-        options,
-        `the model was trained on ${seen} of these ${documents.length} documents, ${advice}`,
-      );
-    }
+    warnIfSeen("the model", saved, documents, options);
     const examination = await examine(saved, options);
-    const { setting } = examination;
-    const predictions = await examination.predict(documents, split);
-    if (options.out !== undefined) await record(corpus, saved, examination, options.out);
+    const { setting, lender } = examination;
+    if (lender) warnIfSeen("the shipped model, which finds the zeros,", lender, documents, options);
+    const { out } = options;
+    const run = out === undefined ? undefined : await record(corpus, saved, examination, out);
+    const predictions = run?.record.splits[split]
+      ? run.predictions.filter((prediction) => prediction.split === split)
+      : await examination.predict(documents, split);
     const [result, found] = [summarise(predictions), countDetections(predictions)];
     const genres = Object.entries(result.genres).map(([genre, own]) => [genre, measures(own)]);
     return {

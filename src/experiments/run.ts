@@ -2,17 +2,16 @@
 import { existsSync } from "node:fs";
 import type { Corpus } from "../corpora/corpus.js";
 import type { Document } from "../document/model.js";
-import { type Prediction, summarise } from "../records/predictions.js";
-import { describeRun, runId } from "../records/provenance.js";
+import { runId } from "../records/provenance.js";
 import type { RunRecord } from "../records/record.js";
 import { readRun, recordPath, type Run, USER_RUNS_FOLDER, writeRun } from "../records/store.js";
 import type { Example, Model, Resolver } from "../resolvers/resolver.js";
-import { groupBy } from "../support/collections.js";
 import { messageOf } from "../support/errors.js";
 import { warn } from "../support/progress.js";
 import { examplesOf } from "./examples.js";
 import { documentsToResolve, type Plan, planRun, type SystemOptions } from "./plan.js";
 import { predict } from "./predict.js";
+import { scoreSplits, timed } from "./scoring.js";
 
 export interface RunOptions extends SystemOptions {
   /** The folder of runs. `runs` by default, which git ignores. */
@@ -48,38 +47,19 @@ export function fitModel(
   );
 }
 
-async function timed<T>(work: () => Promise<T>): Promise<[result: T, seconds: number]> {
-  const started = performance.now();
-  const result = await work();
-  return [result, Math.round(performance.now() - started) / 1000];
-}
-
 /** Scores a trained model on every split but `train`, as the run that the plan names. */
-export async function scoreModel(
+export function scoreModel(
   { resolver, context, identity }: Plan,
   model: Model,
   splits: ReadonlyMap<string, readonly Document[]>,
   timings: RunRecord["timings"] = {},
 ): Promise<Run> {
-  const [predictions, seconds] = await timed(async () => {
-    const bySplit: Prediction[][] = [];
-    for (const [split, own] of splits) {
-      if (split !== "train") bySplit.push(await predict({ resolver, model }, own, split, context));
-    }
-    return bySplit.flat();
-  });
-  const results = [...groupBy(predictions, ({ split }) => split)].map(
-    ([split, own]) => [split, summarise(own)] as const,
+  const system = { resolver, model };
+  return scoreSplits(
+    { ...system, identity, predict: (own, split) => predict(system, own, split, context) },
+    splits,
+    timings,
   );
-  const record = {
-    ...describeRun(identity, model.backend ?? "none"),
-    timings: { ...timings, predict: seconds },
-    training: model.training ?? null,
-    scoreKind: resolver.scoreKind,
-    splits: Object.fromEntries(results),
-    details: model.details ?? {},
-  };
-  return { record, predictions };
 }
 
 /** Carries out a plan. `keep` gets the model before it is disposed of. */

@@ -4,7 +4,6 @@ import { mkdir, rm } from "node:fs/promises";
 import { join } from "node:path";
 import { z } from "zod";
 import type { Document } from "../document/model.js";
-import { joinTokens } from "../document/text.js";
 import { defaultEncoder } from "../encoder/model-files.js";
 import { type Encoder, loadEncoder } from "../encoder/encoder.js";
 import type { RunIdentity } from "../records/provenance.js";
@@ -13,9 +12,9 @@ import type { Model, Resolver, TextReader } from "../resolvers/resolver.js";
 import { chooseResolver } from "../resolvers/systems.js";
 import { errorAt, InputError } from "../support/errors.js";
 import { readJson, writeJson } from "../support/files.js";
-import { sha256 } from "../support/hash.js";
 import { packagePath } from "../support/paths.js";
 import type { WorkOptions } from "../support/progress.js";
+import { fingerprint } from "./fingerprint.js";
 
 export const MANIFEST = "model.json";
 const MODEL_VERSION = 1;
@@ -37,12 +36,6 @@ export interface SavedModel {
   readonly run: RunIdentity;
   /** The fingerprints of the training documents. */
   readonly trainedOn: ReadonlySet<string>;
-}
-
-/** Recognises a document by its words, whatever its file, id, format or spacing. */
-export function fingerprint({ sentences }: Document): string {
-  const text = sentences.map(({ tokens }) => joinTokens(tokens)).join("");
-  return sha256(text.replace(/[\s_]/g, "")).slice(0, 16);
 }
 
 /** The manifest goes first and comes last, so a folder never pairs it with other weights. */

@@ -4,9 +4,9 @@ import type { Document } from "../document/model.js";
 import { type Run, USER_RUNS_FOLDER, writeRun } from "../records/store.js";
 import { transferIdentity } from "../records/transfer.js";
 import { warn, type WorkOptions } from "../support/progress.js";
+import { countSeen, fingerprint } from "./fingerprint.js";
 import type { Plan } from "./plan.js";
 import { execute, finishedRun, type RunOptions, scoreModel, splitsOf } from "./run.js";
-import { fingerprint } from "./saved-model.js";
 
 /** What a model from elsewhere is scored on: dev and test, or all where there is neither. */
 export function heldOutSplits(corpus: Corpus): Map<string, readonly Document[]> {
@@ -18,7 +18,7 @@ export function warnOfOverlap(source: Corpus, targets: readonly Corpus[], work: 
   const trainedOn = new Set(source.splits.train?.map(fingerprint));
   for (const target of targets) {
     const documents = [...heldOutSplits(target).values()].flat();
-    const seen = documents.filter((document) => trainedOn.has(fingerprint(document))).length;
+    const seen = countSeen(trainedOn, documents);
     if (seen === 0) continue;
     const share = `${seen} of the ${documents.length} documents scored in ${target.name}`;
     warn(work, `${source.name} trains on ${share}, so those scores are too high`);

@@ -37,7 +37,7 @@ export const SYSTEM_NAMES: readonly string[] = Object.keys(SYSTEMS);
 export interface SystemChoice {
   /** A built-in system's name, or a resolver of your own. */
   readonly system: string | Resolver;
-  /** For a system that reads BERT: `1` to `12`, `last4` or `all`. */
+  /** For a system that reads BERT: `1` to `12`, `last4`, `all`, or a mix such as `5+7+9`. */
   readonly layers?: LayerSetting;
   /** Hyperparameters to change. */
   readonly options?: JsonObject;
