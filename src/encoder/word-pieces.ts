@@ -11,6 +11,9 @@ export interface WordPieces {
   readonly separator: number;
 }
 
+/** More than a corpus has. A process that reads texts for ever must not keep all their words. */
+const REMEMBERED_WORDS = 500_000;
+
 /** The reference tokenizer makes each of these a word; the JavaScript one stops at U+FFFF. */
 const RARE_IDEOGRAPH = /[\u{20000}-\u{2a6df}\u{2a700}-\u{2ceaf}\u{2f800}-\u{2fa1f}]/gu;
 
@@ -68,6 +71,7 @@ export async function loadWordPieces(folder: string): Promise<WordPieces> {
   return {
     idsOf(word) {
       if (!known.has(word)) {
+        if (known.size >= REMEMBERED_WORDS) known.clear();
         const spaced = splitsIdeographs ? word.replace(RARE_IDEOGRAPH, " $& ") : word;
         const { ids } = tokenizer.encode(spaced, { add_special_tokens: false });
         // XLM-R's vocabulary would find its own "</s>" in the text even so.

@@ -11,6 +11,7 @@ import { detectionCounts } from "../../metrics/detection.js";
 import { type Counts, totalCounts } from "../../metrics/resolution.js";
 import { describeRun, runId } from "../../records/provenance.js";
 import { USER_RUNS_FOLDER } from "../../records/store.js";
+import type { TextReader } from "../../resolvers/resolver.js";
 import { groupBy } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
 import { startTask, type WorkOptions } from "../../support/progress.js";
@@ -117,14 +118,18 @@ function provenanceOf(
   return { createdAt, code, corpus };
 }
 
-async function detectorOf(folder: string | true, work: WorkOptions): Promise<Detector> {
+async function detectorOf(
+  folder: string | true,
+  work: WorkOptions,
+): Promise<Detector & Pick<TextReader, "release">> {
   const saved = await loadModel(folder === true ? SHIPPED_MODEL : folder, work);
   const reader = readerOf(saved);
   const quiet = { signal: work.signal };
-  return textDetector(
+  const detector = textDetector(
     runId(saved.run),
     async (text) => (await reader.readText(text, quiet)).detection,
   );
+  return { ...detector, release: reader.release };
 }
 
 /**
@@ -140,14 +145,15 @@ export async function scoreDetectors(
   if (!hasZeros && !documents.every(({ syntax }) => syntax === "dependencies")) {
     throw new InputError(`${name} has neither zeros nor dependency trees to score a detector by`);
   }
+  const learned = options.model ? await detectorOf(options.model, options) : undefined;
   const detectors = [
     ...(options.detectors ?? [minos(), everyFiniteVerb].filter((it) => documents.some(it.accepts))),
-    ...(options.model ? [await detectorOf(options.model, options)] : []),
+    ...(learned ? [learned] : []),
   ];
   if (detectors.length === 0) throw new InputError(`${name} has no verbs tagged as finite`);
   const records: DetectionRecord[] = [];
   for (const detector of detectors) {
-    const sentences = await detectAll(corpus, detector, options);
+    const sentences = await detectAll(corpus, detector, options).finally(learned?.release);
     records.push({
       format: "prodrop-detection",
       version: 1,

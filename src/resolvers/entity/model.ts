@@ -9,7 +9,7 @@ import type { Model, ReadText, TextReader } from "../resolver.js";
 import { answerOf } from "./answers.js";
 import { linkReadings } from "./linking.js";
 import { type Link, linkZeros } from "./links.js";
-import { openRanker } from "./ranker.js";
+import { openRanker, type Ranker } from "./ranker.js";
 import type { Setup } from "./setup.js";
 import { type Learned, saveLearned } from "./weights.js";
 
@@ -27,6 +27,11 @@ function readerOf(
   });
   // Loading the encoder takes longer than reading a page, so it stays for the next text.
   let bert: Promise<Bert> | undefined;
+  // One that failed to load, on a full disk for instance, is tried again for the next text.
+  const forget = (error: unknown): never => {
+    bert = undefined;
+    throw error;
+  };
   return {
     async readDocuments(documents, work) {
       const vectors = await setup.vectorsOf(documents, work);
@@ -40,10 +45,11 @@ function readerOf(
     async readText(text, work) {
       const tagging = new Tagging(text);
       if (text.words.length === 0) return resultOf(detectionOf(tagging, detector.threshold), []);
-      const open = await (bert ??= openBert(encoder, layers.at(-1)!));
+      const open = await (bert ??= openBert(encoder, layers.at(-1)!).catch(forget));
       const tagger = await openTagger(shape, detector.arrays);
-      const ranker = await openRanker(setup.rankerShape, learned.ranker, options);
+      let ranker: Ranker | undefined;
       try {
+        ranker = await openRanker(setup.rankerShape, learned.ranker, options);
         const ranked = ranker.start(text);
         for await (const block of encodeBlocks(open, encoder, text, layers, work)) {
           await tagger.tag(block, tagging);
@@ -53,10 +59,9 @@ function readerOf(
         return resultOf(detection, await linkZeros(detection, ranked, options));
       } finally {
         await tagger.release();
-        await ranker.release();
+        await ranker?.release();
       }
     },
-
     async release() {
       const open = bert;
       bert = undefined;
