@@ -31,6 +31,17 @@ export function chunks<T>(items: readonly T[], size: number): T[][] {
   );
 }
 
+/** How many leading items pass `test`, by bisection. No item may pass after one that fails. */
+export function countWhile<T>(items: ArrayLike<T>, test: (item: T) => boolean): number {
+  let [low, high] = [0, items.length];
+  while (low < high) {
+    const middle = (low + high) >> 1;
+    if (test(items[middle]!)) low = middle + 1;
+    else high = middle;
+  }
+  return low;
+}
+
 /** Remembers a function of an immutable object for as long as that object lives. */
 export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) => V {
   const known = new WeakMap<K, V>();

@@ -5,6 +5,7 @@ import type { SegmentedText, TextRange } from "../../document/segmentation.js";
 import type { WordBlock, WordVectors } from "../../encoder/word-vectors.js";
 import type { Arrays } from "../../learning/ops.js";
 import { compile } from "../../learning/ops-inference.js";
+import { countWhile } from "../../support/collections.js";
 import { type EdgeChoice, taggerInput, taggerNetwork, type TaggerShape } from "./network.js";
 import { TAG_COLUMNS, tagColumns, type TagName, TAGS, type TagValue } from "./tags.js";
 
@@ -12,6 +13,16 @@ function best(scores: Float32Array, [start, end]: readonly [number, number]): nu
   let highest = start;
   for (let at = start + 1; at < end; at++) if (scores[at]! > scores[highest]!) highest = at;
   return highest - start;
+}
+
+/** The parts of sentences that lie in a block, as ranges of its rows. */
+function sentencesIn({ sentences }: SegmentedText, first: number, count: number): TextRange[] {
+  const from = countWhile(sentences, ({ end }) => end <= first);
+  const to = countWhile(sentences, ({ start }) => start < first + count);
+  return sentences.slice(from, to).map(({ start, end }) => ({
+    start: Math.max(0, start - first),
+    end: Math.min(count, end - first),
+  }));
 }
 
 /** What the tagger made of a text's words. */
@@ -47,12 +58,7 @@ export async function openTagger(shape: TaggerShape, arrays: Arrays): Promise<Ta
   const network = await compile(taggerNetwork(shape), arrays);
   return {
     async tag({ first, count, values }, into) {
-      const sentences = into.text.sentences
-        .filter(({ start, end }) => end > first && start < first + count)
-        .map(({ start, end }) => ({
-          start: Math.max(0, start - first),
-          end: Math.min(count, end - first),
-        }));
+      const sentences = sentencesIn(into.text, first, count);
       // Which words are heads is not known yet, and scoring every word's edges costs little.
       const { feeds, edges } = taggerInput(values, shape, sentences, () => true);
       const output = await network.run(feeds);

@@ -1,6 +1,6 @@
 import { isFiniteVerb } from "../../document/agreement.js";
 import type { Document } from "../../document/model.js";
-import { memoize } from "../../support/collections.js";
+import { countWhile, memoize } from "../../support/collections.js";
 import { type Member, phraseMembers, zeroMembers } from "./members.js";
 
 /** The distance to a mention that does not exist. */
@@ -10,13 +10,7 @@ export type Distance = (document: Document, a: Member, b: Member) => number;
 
 /** How many sorted places lie below `limit`. */
 function countBelow(places: Float64Array, limit: number): number {
-  let [low, high] = [0, places.length];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if (places[middle]! < limit) low = middle + 1;
-    else high = middle;
-  }
-  return low;
+  return countWhile(places, (place) => place < limit);
 }
 
 /** A distance that counts the places strictly between two members. */
