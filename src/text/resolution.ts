@@ -7,6 +7,7 @@ import { compareSpans } from "../document/text.js";
 import { connectedComponents } from "../formats/graphs.js";
 import { wordOrderOf } from "../languages/word-order.js";
 import type { ReadText } from "../resolvers/resolver.js";
+import { groupBy } from "../support/collections.js";
 import { fillerOf } from "./filler.js";
 
 /** Offsets count UTF-16 units of the input, as `String.slice` does. */
@@ -79,15 +80,17 @@ function fillIn(text: string, zeros: readonly ResolvedZero[]): string {
   return parts.join("") + text.slice(done);
 }
 
-/** A mention that overlaps the one before it is left out: CorefUD could not tell the two apart. */
+/** A mention that starts in an earlier one and ends beyond it is left out: CorefUD cannot say that. */
 function mentionsOf(phrases: readonly Phrase[]): Mention[] {
-  const mentions: Mention[] = [];
-  for (const { sentence, start, end, head } of phrases.toSorted(compareSpans)) {
-    const last = mentions.at(-1);
-    const crosses = last?.sentence === sentence && start < last.end && end > last.end;
-    if (!crosses) mentions.push({ sentence, start, end, head });
-  }
-  return mentions;
+  const bySentence = groupBy(phrases.toSorted(compareSpans), ({ sentence }) => sentence);
+  return [...bySentence.values()].flatMap((own) => {
+    const mentions: Mention[] = [];
+    for (const { sentence, start, end, head } of own) {
+      const crosses = mentions.some((earlier) => start < earlier.end && end > earlier.end);
+      if (!crosses) mentions.push({ sentence, start, end, head });
+    }
+    return mentions;
+  });
 }
 
 function linkedDocument({ detection, zeros }: ReadText, language?: string): Document {

@@ -81,6 +81,17 @@ test("CorefUD reads back with the same zeros and chains", () => {
   assert.is(toCorefUD(resolved(" ", {})), "");
 });
 
+test("a mention that crosses an earlier one of its chain stays out of CorefUD", () => {
+  const tags = { uno: { length: 5 }, dos: { length: 1 }, cuatro: { length: 4 }, Vino: ZERO };
+  const text = "Hoy uno dos tres cuatro cinco seis siete. Vino.";
+  const written = toCorefUD(resolved(text, tags, ["cuatro", "dos", "uno"]));
+  const [document] = readConllu(written, readContext("a.conllu"));
+  assert.equal(
+    antecedentsOf(document, 0).map((it) => spanText(document, it)),
+    ["uno dos tres cuatro cinco", "dos"],
+  );
+});
+
 test("the view draws one arrow for each link, and the user's text stays text", () => {
   const { html } = resolutionView(resolved(`<b a="x">${SPANISH}`, TAGS, ["Ana"], []));
   assert.is(html.match(/<rect/g).length, 1);
