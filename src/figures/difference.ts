@@ -1,5 +1,5 @@
 import { pairedDifference } from "../metrics/bootstrap.js";
-import { countsByDocument } from "../records/predictions.js";
+import { countsByDocument, type Prediction } from "../records/predictions.js";
 import { type Pool, predictionsOf } from "./pools.js";
 import type { Column } from "./table.js";
 
@@ -9,13 +9,17 @@ export type Difference = {
   readonly differenceHigh: number;
 };
 
-/** F of `pool` minus F of `base`, with both scored on the same resampled documents. */
-export function differenceFrom(base: Pool, pool: Pool, split: string): Difference {
-  const { difference, interval } = pairedDifference(
-    countsByDocument(predictionsOf(pool, split)),
-    countsByDocument(predictionsOf(base, split)),
-  );
+/** F of `own` minus F of `base`, with both scored on the same resampled documents. */
+export function differenceBetween(
+  base: readonly Prediction[],
+  own: readonly Prediction[],
+): Difference {
+  const { difference, interval } = pairedDifference(countsByDocument(own), countsByDocument(base));
   return { difference, differenceLow: interval[0], differenceHigh: interval[1] };
+}
+
+export function differenceFrom(base: Pool, pool: Pool, split: string): Difference {
+  return differenceBetween(predictionsOf(base, split), predictionsOf(pool, split));
 }
 
 export function differenceColumn(label: string): Column {

@@ -1,6 +1,7 @@
 import type { Evaluation, Measures } from "../experiments/evaluate.js";
 import { CEILING_NOTE } from "./labels.js";
 import { CEILING_COLUMN, SCORE_COLUMNS } from "./results-table.js";
+import { percent } from "./style.js";
 import type { Row, Table } from "./table.js";
 
 function rowOf(genre: string, { interval, ...measures }: Measures): Row {
@@ -12,7 +13,6 @@ function rowOf(genre: string, { interval, ...measures }: Measures): Row {
 export function evaluationTable(evaluation: Evaluation): Table {
   const { system, corpus, split, setting, demonstration, genres, detection } = evaluation;
   const warning = demonstration ? ". A demonstration on the embedded sample, not a result" : "";
-  const percent = (score: number): string => (100 * score).toFixed(1);
   const found =
     detection &&
     `Finding zeros, anaphoric or not: P ${percent(detection.precision)}, ` +

@@ -1,15 +1,16 @@
 /** An `entity` model on each corpus, beside its baselines. */
-import { f1Interval, pairedDifference } from "../../metrics/bootstrap.js";
+import { f1Interval } from "../../metrics/bootstrap.js";
 import { ratio, scoresOf, totalCounts } from "../../metrics/resolution.js";
 import {
   countDetections,
+  countPredictions,
   countsByDocument,
   isHit,
   type Prediction,
 } from "../../records/predictions.js";
 import type { Run } from "../../records/store.js";
 import { groupBy } from "../../support/collections.js";
-import { differenceColumn, PAIRED_NOTE } from "../difference.js";
+import { differenceBetween, differenceColumn, PAIRED_NOTE } from "../difference.js";
 import { type Pool, poolRuns, predictionsOf } from "../pools.js";
 import { F_COLUMN } from "../results-table.js";
 import type { Column, Row, Table } from "../table.js";
@@ -46,15 +47,8 @@ function comparisonCells(
   name: string,
   other: readonly Prediction[],
 ): Row {
-  const { difference, interval } = pairedDifference(countsByDocument(own), countsByDocument(other));
-  const baselineF1 = scoresOf(totalCounts([...countsByDocument(other).values()])).f1;
-  return {
-    baseline: name,
-    baselineF1,
-    difference,
-    differenceLow: interval[0],
-    differenceHigh: interval[1],
-  };
+  const baselineF1 = scoresOf(countPredictions(other)).f1;
+  return { baseline: name, baselineF1, ...differenceBetween(other, own) };
 }
 
 const BASELINE_COLUMNS: readonly Column[] = [

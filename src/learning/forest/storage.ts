@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { errorAt } from "../../support/errors.js";
-import { readJson, validate, writeAtomically } from "../../support/files.js";
+import { validate } from "../../support/files.js";
 import type { JsonObject } from "../../support/hash.js";
 import type { Forest } from "./forest.js";
 import { LEAF, packTree } from "./tree.js";
@@ -27,7 +27,7 @@ function isSound(tree: z.infer<typeof TREE>, columns: number): boolean {
   );
 }
 
-/** A forest as plain data, to be stored by itself or inside a model's file. */
+/** A forest as plain data, to be stored inside a model's file. */
 export function forestToJson({ importances, trees }: Forest): JsonObject {
   return {
     format: FORMAT,
@@ -53,12 +53,4 @@ export function forestFromJson(value: unknown, place: string): Forest {
   const damaged = trees.findIndex((tree) => !isSound(tree, columns));
   if (damaged >= 0) throw errorAt(place, undefined, `tree ${damaged} is damaged`);
   return { columns, trees: trees.map(packTree), importances };
-}
-
-export async function saveForest(forest: Forest, path: string): Promise<void> {
-  await writeAtomically(path, JSON.stringify(forestToJson(forest)));
-}
-
-export async function loadForest(path: string): Promise<Forest> {
-  return forestFromJson(await readJson(path, z.unknown()), path);
 }

@@ -1,18 +1,11 @@
-import { writeFileSync } from "node:fs";
-import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { binExamples, BINS } from "../../../src/learning/forest/bins.js";
 import { forestProbability, trainForest } from "../../../src/learning/forest/forest.js";
-import {
-  forestFromJson,
-  forestToJson,
-  loadForest,
-  saveForest,
-} from "../../../src/learning/forest/storage.js";
+import { forestFromJson, forestToJson } from "../../../src/learning/forest/storage.js";
 import { growTree } from "../../../src/learning/forest/tree.js";
 import { range, sum } from "../../../src/support/collections.js";
-import { rejects, scratch } from "../../helpers/environment.js";
+import { rejects } from "../../helpers/environment.js";
 import { areaUnderCurve, rowsOf, syntheticExamples } from "../../helpers/forest-data.js";
 
 const OPTIONS = { trees: 12, featuresPerSplit: 4, seed: 1, threads: 1 };
@@ -115,16 +108,12 @@ test("refuses bad examples and options by name", async () => {
 
 test("a saved forest loads unchanged, and a damaged or newer one is refused", async () => {
   const forest = await trainForest(SMALL, OPTIONS);
-  const path = join(scratch(), "forest.json");
-  await saveForest(forest, path);
-  assert.equal(await loadForest(path), forest);
+  const stored = JSON.parse(JSON.stringify(forestToJson(forest)));
+  assert.equal(forestFromJson(stored, "f"), forest);
 
-  const stored = forestToJson(forest);
   await rejects(() => forestFromJson({ ...stored, version: 2 }, "f"), /f: .*format version 2/);
   stored.trees[1].rightChildren[0] = 0;
   await rejects(() => forestFromJson(stored, "f"), /f: tree 1 is damaged/);
-  writeFileSync(path, "{");
-  await rejects(() => loadForest(path), /cannot be read as JSON/);
 });
 
 test.run();
