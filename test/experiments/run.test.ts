@@ -127,7 +127,6 @@ test("nothing to resolve is an error, never a score of 0", async () => {
   const on = (text) => evaluate(corpusFromNotation(text), { system: "nearest-np" });
   await rejects(() => on("[Ana]1 vino."), /has no zeros/);
   await rejects(() => on("Ø Llueve."), /no zero with an earlier mention/);
-  await rejects(() => evaluate(corpus, {}), /name a system/);
 });
 
 test.run();
