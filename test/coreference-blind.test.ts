@@ -86,7 +86,14 @@ function withoutZeroLinks(document) {
   return { ...document, entities: chains.map((chain) => ({ ...chain, zeros: [] })).reverse() };
 }
 
-const SMALL = { units: [8, 8, 8], epochs: 1, score: "linear", trees: 10, detectorEpochs: 1 };
+const SMALL = {
+  units: [8, 8, 8],
+  epochs: 1,
+  score: "linear",
+  trees: 10,
+  detectorEpochs: 1,
+  rankers: 1,
+};
 const SMALL_OF = { "bert-features": { units: 2 }, "bert-finetuned": { blocks: 1 } };
 const sample = await loadCorpus("sample-pl");
 

@@ -4,7 +4,7 @@ import { decodeBytes } from "../formats/decode.js";
 import { errorAt, InputError } from "../support/errors.js";
 
 /** In UTF-16 units. It keeps any script under 2 GB of memory. */
-export const LONGEST_TEXT = 500_000;
+export const LONGEST_TEXT = 300_000;
 
 /** The most that one UTF-16 unit takes in UTF-8. */
 const BYTES_PER_UNIT = 3;

@@ -82,7 +82,7 @@ test("too long a text and a wrong language are refused before anything is loaded
   const model = "no-such-folder";
   await rejects(
     () => resolve("a".repeat(LONGEST_TEXT + 1), { model }),
-    /more than 500,000 characters/,
+    /more than 300,000 characters/,
   );
   await rejects(() => resolve(POLISH, { model, language: "Polish" }), /invalid language/);
 });
@@ -95,6 +95,14 @@ test("evaluate scores the shipped model unless told otherwise, and it beats the 
     shipped.system === "entity" && shipped.f1 > rule.f1,
     `${shipped.f1} against ${rule.f1}`,
   );
+});
+
+test("from plain text it finds most of the sample's zeros, and links them better than a rule", async () => {
+  const corpus = await loadCorpus("sample-es");
+  const shipped = await evaluate(corpus, { split: "test", setting: "text" });
+  const rule = await evaluate(corpus, { split: "test", setting: "text", system: "nearest-np" });
+  assert.equal(rule.detection, shipped.detection);
+  assert.ok(shipped.detection.f1 > 0.7 && shipped.f1 > rule.f1 && rule.hits > 0);
 });
 
 test("the command needs no TensorFlow, and prints the keys that scripts rely on", () => {

@@ -9,13 +9,13 @@ import type { Setup } from "./setup.js";
 /** Links the zeros of readings whose words' vectors are cached. */
 export async function linkReadings(
   { rankerShape, options }: Setup,
-  arrays: Arrays,
+  rankers: readonly Arrays[],
   readings: readonly Reading[],
   vectors: WordVectors,
   work: WorkOptions,
 ): Promise<Link[][]> {
   const advance = startTask("linking", readings.length, "documents", work);
-  const ranker = await openRanker(rankerShape, arrays, options);
+  const ranker = await openRanker(rankerShape, rankers, options);
   try {
     const links: Link[][] = [];
     for (const reading of readings) {

@@ -38,7 +38,7 @@ function readerOf(
       const advance = startTask("finding zeros", documents.length, "documents", work);
       const taggings = await tagDocuments(documents, detector.arrays, { vectors, shape }, advance);
       const detections = taggings.map((tagging) => detectionOf(tagging, detector.threshold));
-      const links = await linkReadings(setup, learned.ranker, detections, vectors, work);
+      const links = await linkReadings(setup, learned.rankers, detections, vectors, work);
       return detections.map((detection, at) => resultOf(detection, links[at]!));
     },
 
@@ -49,7 +49,7 @@ function readerOf(
       const tagger = await openTagger(shape, detector.arrays);
       let ranker: Ranker | undefined;
       try {
-        ranker = await openRanker(setup.rankerShape, learned.ranker, options);
+        ranker = await openRanker(setup.rankerShape, learned.rankers, options);
         const ranked = ranker.start(text);
         for await (const block of encodeBlocks(open, encoder, text, layers, work)) {
           await tagger.tag(block, tagging);
@@ -80,7 +80,7 @@ export function modelOf(setup: Setup, learned: Learned): Model {
       const vectors = await setup.vectorsOf(documents, work);
       const links = await linkReadings(
         setup,
-        learned.ranker,
+        learned.rankers,
         documents.map(readingOf),
         vectors,
         work,

@@ -19,6 +19,8 @@ export const PARTS = [
 export type Part = (typeof PARTS)[number];
 
 export const entityOptionsSchema = z.object({
+  /** How many are trained, one after another, to answer together. */
+  rankers: z.int().positive(),
   /** The width of a word's and a mention's vector. */
   wordUnits: z.int().positive(),
   pairUnits: z.int().positive(),
@@ -36,9 +38,10 @@ export const entityOptionsSchema = z.object({
 export type EntityOptions = z.infer<typeof entityOptionsSchema>;
 
 export const ENTITY: EntityOptions = {
+  rankers: 3,
   wordUnits: 128,
   pairUnits: 128,
-  epochs: 12,
+  epochs: 9,
   learningRate: 1.5e-3,
   dropout: 0.25,
   batchSize: 6,

@@ -4,7 +4,7 @@ import type { SegmentedText } from "../../document/segmentation.js";
 import type { WordBlock } from "../../encoder/word-vectors.js";
 import { type Arrays, layersFeed } from "../../learning/ops.js";
 import { compile } from "../../learning/ops-inference.js";
-import { chunks } from "../../support/collections.js";
+import { chunks, mean } from "../../support/collections.js";
 import { softmax } from "../../support/softmax.js";
 import type { Member } from "./members.js";
 import { pairFeeds, pairStage, type RankerShape, wordsOf, wordStage } from "./network.js";
@@ -28,32 +28,47 @@ export interface Ranker {
 
 const ANAPHORS_PER_CALL = 64;
 
+/** Several rankers answer as one, with the mean of their probabilities. */
 export async function openRanker(
   shape: RankerShape,
-  arrays: Arrays,
+  rankers: readonly Arrays[],
   options: EntityOptions,
 ): Promise<Ranker> {
-  const first = await compile(wordStage(shape), arrays);
-  const second = await compile(pairStage(shape), arrays);
+  const networks = await Promise.all(
+    rankers.map(async (arrays) => ({
+      first: await compile(wordStage(shape), arrays),
+      second: await compile(pairStage(shape), arrays),
+    })),
+  );
   const start = (text: SegmentedText): RankedText => {
-    const values = new Float32Array(text.words.length * shape.wordUnits);
-    const words = { shape: [text.words.length, shape.wordUnits], values };
+    const kept = networks.map((stages) => {
+      const values = new Float32Array(text.words.length * shape.wordUnits);
+      return { ...stages, words: { shape: [text.words.length, shape.wordUnits], values } };
+    });
     return {
       async keep(block) {
-        const { shortWords } = await first.run(layersFeed(block.values, shape));
-        values.set(shortWords, block.first * shape.wordUnits);
+        for (const { first, words } of kept) {
+          const { shortWords } = await first.run(layersFeed(block.values, shape));
+          words.values.set(shortWords, block.first * shape.wordUnits);
+        }
       },
       async choicesOf(reading, anaphors) {
         const choices: Choices[] = [];
         for (const group of chunks(anaphors, ANAPHORS_PER_CALL)) {
           const pairs = group.map((anaphor) => pairsOf(reading, anaphor, options));
           const feeds = pairFeeds(pairs.flat(), (it) => wordsOf(it, text, options), options);
-          const isEmpty = pairs.every(({ length }) => length === 0);
-          const scores = isEmpty ? [] : (await second.run({ ...feeds, words })).scores;
-          let offset = 0;
+          const scores: Float32Array[] = [];
+          for (const { second, words } of pairs.some(({ length }) => length > 0) ? kept : []) {
+            scores.push((await second.run({ ...feeds, words })).scores);
+          }
+          let start = 0;
           for (const own of pairs) {
-            const shares = softmax([...scores.slice(offset, (offset += own.length))]);
-            choices.push(new Map(own.map(({ antecedent }, at) => [antecedent, shares[at]!])));
+            const shares = scores.map((all) =>
+              softmax([...all.subarray(start, start + own.length)]),
+            );
+            const shareOf = (at: number): number => mean(shares.map((each) => each[at]!));
+            choices.push(new Map(own.map(({ antecedent }, at) => [antecedent, shareOf(at)])));
+            start += own.length;
           }
         }
         return choices;
@@ -63,8 +78,8 @@ export async function openRanker(
   return {
     start,
     async release() {
-      await first.release();
-      await second.release();
+      for (const stage of networks.flatMap(({ first, second }) => [first, second]))
+        await stage.release();
     },
   };
 }

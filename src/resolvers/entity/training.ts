@@ -1,4 +1,4 @@
-/** Trains the detectors, then the ranker, and calibrates the two on dev. */
+/** Trains the detectors, then the rankers, and calibrates them on dev. */
 import { type Detection, detectionOf } from "../../detectors/learned/detection.js";
 import { matchZeros, withLabels } from "../../detectors/learned/matching.js";
 import { tagDocuments } from "../../detectors/learned/tagger.js";
@@ -100,23 +100,27 @@ export async function train(
     );
   }
 
-  const link = (arrays: Arrays, readings: readonly Reading[]): Promise<Link[][]> =>
-    linkReadings(setup, arrays, readings, vectors, { signal: context.signal });
+  const link = (rankers: readonly Arrays[], readings: readonly Reading[]): Promise<Link[][]> =>
+    linkReadings(setup, rankers, readings, vectors, { signal: context.signal });
   const given = dev.map(readingOf);
   const devF1 = async (arrays: Arrays): Promise<number> => {
-    const outcomes = givenOutcomes(given, await link(arrays, given), "anaphoric");
+    const outcomes = givenOutcomes(given, await link([arrays], given), "anaphoric");
     return ratio(outcomes.filter(({ right }) => right).length, outcomes.length);
   };
   const views = documents
     .filter(({ zeros }) => zeros.length > 0)
     .map((document) => ({ given: readingOf(document), detected: detections.get(document) }));
   const ranking = { ...shared, shape: setup.rankerShape, options, devF1 };
-  const { best: ranker, ...training } = await trainRanker(views, ranking);
+  const trained = [await trainRanker(views, ranking)];
+  while (trained.length < options.rankers) trained.push(await trainRanker(views, ranking));
+  const rankers = trained.map(({ best }) => best);
+  // A record has room for one curve, which is the first ranker's.
+  const { bestEpoch, epochs } = trained[0]!;
 
-  const givenLinks = await link(ranker, given);
+  const givenLinks = await link(rankers, given);
   const read = dev.filter((document) => detections.has(document));
   const readLinks = await link(
-    ranker,
+    rankers,
     read.map((document) => detections.get(document)!),
   );
   const calibrations = calibrationsOf([
@@ -125,12 +129,13 @@ export async function train(
     ...read.flatMap((it, at) => textOutcomes(it, detections.get(it)!, readLinks[at]!)),
   ]);
   const details = {
-    ...mixDetails(ranker),
+    ...mixDetails(rankers[0]!),
+    rankerDevF1: trained.map((it) => it.epochs[it.bestEpoch - 1]!.devF1),
     ...(tagger && {
       detectorEpochs: tagger.epochs.map((it) => ({ ...it })),
       threshold: tagger.threshold,
     }),
   };
-  const model = modelOf(setup, { ranker, tagger, calibrations });
-  return { ...model, backend: tensorFlow.backend, training, details };
+  const model = modelOf(setup, { rankers, tagger, calibrations });
+  return { ...model, backend: tensorFlow.backend, training: { bestEpoch, epochs }, details };
 }

@@ -2,6 +2,7 @@
 import { join } from "node:path";
 import { taggerShapes } from "../../detectors/learned/network.js";
 import type { Arrays } from "../../learning/ops.js";
+import { range } from "../../support/collections.js";
 import { errorAt } from "../../support/errors.js";
 import { type NamedArray, readTensors, writeTensors } from "../../support/safetensors.js";
 import { CALIBRATIONS, type Calibrations } from "./answers.js";
@@ -10,7 +11,7 @@ import { uses } from "./options.js";
 import type { Setup } from "./setup.js";
 
 export interface Learned {
-  readonly ranker: Arrays;
+  readonly rankers: readonly Arrays[];
   /** Absent without detectors. */
   readonly tagger?: { readonly arrays: Arrays; readonly threshold: number };
   readonly calibrations: Calibrations;
@@ -26,11 +27,11 @@ function row(values: readonly number[]): NamedArray {
 
 export function saveLearned(
   folder: string,
-  { ranker, tagger, calibrations }: Learned,
+  { rankers, tagger, calibrations }: Learned,
 ): Promise<void> {
   const groups: Record<string, Iterable<readonly [string, NamedArray]>> = {
     format: [["version", row([VERSION])]],
-    ranker,
+    ...Object.fromEntries(rankers.map((arrays, at) => [`ranker${at + 1}`, arrays])),
     tagger: tagger ? [...tagger.arrays, ["threshold", row([tagger.threshold])]] : [],
     calibration: Object.entries(calibrations).map(([name, values]) => [name, row(values)]),
   };
@@ -62,7 +63,9 @@ export async function loadLearned(folder: string, setup: Setup): Promise<Learned
     [...take(`calibration/${name}`, [1, inputs + 1]).values],
   ]);
   return {
-    ranker: group("ranker", rankerShapes(setup.rankerShape)),
+    rankers: range(1, setup.options.rankers + 1).map((number) =>
+      group(`ranker${number}`, rankerShapes(setup.rankerShape)),
+    ),
     tagger: uses(setup.options, "detectors")
       ? {
           arrays: group("tagger", taggerShapes(setup.taggerShape)),
