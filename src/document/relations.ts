@@ -37,3 +37,8 @@ export function roleFromCase(tokens: readonly Token[], head: number): Role {
   if (tokens[before]?.upos === "ADP") return "other";
   return ROLE_OF_CASE.get(tokens[head]!.features?.Case) ?? "other";
 }
+
+/** A topic counts, since in Japanese and Chinese it is most often the subject too. */
+export function isSubject({ role }: { readonly role: Role }): boolean {
+  return role === "subject" || role === "topic";
+}

@@ -81,7 +81,9 @@ export async function loadModel(
     options: run.config.options,
   });
   const encoder = run.encoder ? await encoderOf(path, run.encoder, options) : undefined;
-  const model = await resolver.load!(folder, { ...options, seed: seed ?? 0, encoder });
+  const loaded = await resolver.load!(folder, { ...options, seed: seed ?? 0, encoder });
+  // So that a record made with the saved model says as much as the one that it may replace.
+  const model = { ...loaded, training: run.training, details: run.details };
   return { resolver, model, run, trainedOn: new Set(trainedOn) };
 }
 

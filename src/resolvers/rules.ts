@@ -2,6 +2,7 @@
 import { phrasesOf } from "../candidates/candidates.js";
 import { endsBefore } from "../document/coreference.js";
 import type { Phrase } from "../document/model.js";
+import { isSubject } from "../document/relations.js";
 import { compareSpans } from "../document/text.js";
 import { range } from "../support/collections.js";
 import type { Answer, Problem, Resolver } from "./resolver.js";
@@ -12,8 +13,6 @@ interface Rule {
   /** The nearest such phrase; the first in the zero's window; or the first in the document. */
   readonly takes: "nearest" | "first" | "first-of-document";
 }
-
-const isSubject = ({ role }: Phrase): boolean => role === "subject" || role === "topic";
 
 export const RULES = {
   "nearest-np": { wants: () => true, takes: "nearest" },

@@ -42,6 +42,14 @@ test("the filler is the chain's name, else its fullest phrase without its clause
   );
 });
 
+test("a name in apposition is the filler", () => {
+  const tags = { jefa: { length: 6, from: 1 }, Ana: { length: 2, kind: "person" }, Calló: ZERO };
+  assert.is(
+    resolved("La jefa, Ana Paz, llegó. Calló.", tags, ["jefa"]).zeros[0].filler.text,
+    "Ana Paz",
+  );
+});
+
 test("fillers go into the gaps, and the text is otherwise untouched", () => {
   const { filled, zeros } = resolved(SPANISH, TAGS, ["Ella", "Ana"], []);
   assert.is(filled, SPANISH.replace("No ", "[Ana Paz] No ").replace("Llueve", "[Ø] Llueve"));

@@ -4,10 +4,11 @@
  */
 import { TAGS } from "../../detectors/learned/tags.js";
 import type { AgreementFeature } from "../../document/agreement.js";
+import { isSubject } from "../../document/relations.js";
 import { PHRASE_KINDS } from "../../document/phrase-kind.js";
 import { sum } from "../../support/collections.js";
 import type { NamedArray } from "../../support/safetensors.js";
-import { isSubject, type Member } from "./members.js";
+import type { Member } from "./members.js";
 import { type EntityOptions, type Part, uses } from "./options.js";
 import type { Pair } from "./pairs.js";
 

@@ -4,9 +4,10 @@
  */
 import { ZERO_ROLES } from "../../detectors/learned/tags.js";
 import type { Constituent, Document, Phrase, Zero } from "../../document/model.js";
+import { isSubject } from "../../document/relations.js";
 import type { Reading } from "../../document/reading.js";
 import { memoize } from "../../support/collections.js";
-import { isSubject, type Member, membersOf, zeroMember } from "./members.js";
+import { type Member, membersOf, zeroMember } from "./members.js";
 
 export interface FilledSlot {
   /** A zero at the predicate, as if the argument had been dropped. */

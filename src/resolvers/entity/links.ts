@@ -26,6 +26,8 @@ export interface Link {
 const LEAST_HANDED_ON = 0.002;
 /** A phrase with a smaller share cannot tip an answer, so its chain is not looked for. */
 const LEAST_CHAINED = 0.03;
+/** A wrong name is worse than a right noun, so a chain is named only through links this likely. */
+const LEAST_NAMING = 0.7;
 /** A chain is named from this many of its latest mentions. */
 const LONGEST_CHAIN = 40;
 
@@ -58,20 +60,29 @@ function handOn(zeros: readonly Member[], choices: readonly Choices[]): Link[] {
   return [...links.values()];
 }
 
+interface OvertLink {
+  readonly earlier: Member;
+  /** Of that phrase and its namesakes together. */
+  readonly probability: number;
+}
+
 /** Each phrase's previous mention, for the wanted phrases and all that they lead back to. */
 async function previousMentions(
   reading: Reading,
   text: RankedText,
   wanted: readonly Member[],
-): Promise<Map<Member, Member>> {
-  const previous = new Map<Member, Member>();
+): Promise<Map<Member, OvertLink>> {
+  const previous = new Map<Member, OvertLink>();
   const asked = new Set(wanted);
   for (let waiting = [...asked]; waiting.length > 0;) {
     const choices = await text.choicesOf(reading, waiting);
     waiting = waiting.flatMap((member, at) => {
       if (choices[at]!.get(member)! >= 0.5) return [];
       const [earlier] = largest([...choices[at]!].filter(([other]) => other !== member))!;
-      previous.set(member, earlier);
+      const alike = [...choices[at]!].filter(
+        ([it]) => it !== member && it.namesakes === earlier.namesakes,
+      );
+      previous.set(member, { earlier, probability: sum(alike.map(([, share]) => share)) });
       if (asked.has(earlier)) return [];
       asked.add(earlier);
       return [earlier];
@@ -94,12 +105,14 @@ export async function linkZeros(
   );
   const previous = await previousMentions(reading, text, uses(options, "chains") ? likely : []);
   const firsts = new Map<Member, Member>();
-  for (const member of members) firsts.set(member, firsts.get(previous.get(member)!) ?? member);
-  const chainFrom = (last: Member): Phrase[] => {
-    const chain = [last];
-    while (previous.has(chain.at(-1)!) && chain.length < LONGEST_CHAIN)
-      chain.push(previous.get(chain.at(-1)!)!);
-    return chain.map(({ phrase }) => phrase!);
+  for (const member of members) {
+    const link = previous.get(member);
+    firsts.set(member, link ? firsts.get(link.earlier)! : member);
+  }
+  const chainFrom = (member: Member, room = LONGEST_CHAIN): Phrase[] => {
+    const link = room > 1 ? previous.get(member) : undefined;
+    const follows = link && (member.kind === "pronoun" || link.probability >= LEAST_NAMING);
+    return [member.phrase!, ...(follows ? chainFrom(link.earlier, room - 1) : [])];
   };
 
   const byZero = new Map(

@@ -6,6 +6,7 @@ import type { Phrase, Role, Zero } from "../../document/model.js";
 import { type PhraseKind, phraseKind } from "../../document/phrase-kind.js";
 import { gapWord, headWord, predicateToken, predicateWord } from "../../document/reading.js";
 import { type Reading, spanWords, wordText } from "../../document/reading.js";
+import { isSubject } from "../../document/relations.js";
 import type { SegmentedText } from "../../document/segmentation.js";
 import { groupBy, memoize } from "../../support/collections.js";
 
@@ -44,10 +45,6 @@ type Outline = Pick<Member, "phrase" | "zero" | "kind" | "role" | "sentence"> &
 
 /** Enough to tell words apart, and few enough to pass over an ending. */
 const STEM_LETTERS = 5;
-
-export function isSubject({ role }: Pick<Member, "role">): boolean {
-  return role === "subject" || role === "topic";
-}
 
 /** A name is known by its last word, which is what later mentions keep: "Ana Paz", then "Paz". */
 function stemOf(text: SegmentedText, { head, end }: Outline): string {

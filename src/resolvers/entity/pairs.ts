@@ -1,8 +1,9 @@
 /** Which earlier members an anaphor may link to, and what lies between the two. */
 import { windowStart } from "../../candidates/candidates.js";
 import { agrees } from "../../document/agreement.js";
+import { isSubject } from "../../document/relations.js";
 import type { Reading } from "../../document/reading.js";
-import { isSubject, type Member, membersOf, type Namesakes } from "./members.js";
+import { type Member, membersOf, type Namesakes } from "./members.js";
 import { type EntityOptions, uses } from "./options.js";
 
 export interface Pair {
