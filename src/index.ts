@@ -24,7 +24,7 @@ export { candidatesOf } from "./candidates/candidates.js";
 export { convert } from "./corpora/convert.js";
 export { type Corpus, documentsOf } from "./corpora/corpus.js";
 export { listCorpora } from "./corpora/get.js";
-export { corpusFromNotation } from "./corpora/sample.js";
+export { corpusFromNotation } from "./corpora/from-notation.js";
 export { stats } from "./corpora/stats.js";
 export { antecedentsOf } from "./document/coreference.js";
 export type {

@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { distinct } from "../figures/labels.js";
+import { distinct } from "../support/collections.js";
 import { PAPER_SETTING } from "../figures/pools.js";
 import type { RunRecord } from "../records/record.js";
 import {

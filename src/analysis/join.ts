@@ -1,7 +1,7 @@
 import type { Corpus } from "../corpora/corpus.js";
 import type { Document } from "../document/model.js";
 import { spacedText } from "../document/text.js";
-import { distinct } from "../figures/labels.js";
+import { distinct } from "../support/collections.js";
 import { familyKey } from "../figures/pools.js";
 import type { Prediction } from "../records/predictions.js";
 import type { Run } from "../records/store.js";

@@ -1,5 +1,5 @@
 import { type Figure, plotText } from "../figures/figure.js";
-import { distinct } from "../figures/labels.js";
+import { distinct } from "../support/collections.js";
 import {
   axis,
   colourOf,

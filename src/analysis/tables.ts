@@ -1,9 +1,9 @@
 import { SAMPLE_NAMES } from "../corpora/sample.js";
-import { CEILING_NOTE, distinct } from "../figures/labels.js";
+import { CEILING_NOTE } from "../figures/labels.js";
+import { distinct, groupBy, sum } from "../support/collections.js";
 import type { Column, Row, Table } from "../figures/table.js";
 import { percentileInterval, resample } from "../metrics/bootstrap.js";
 import { ceilingOf, ratio, scoresOf } from "../metrics/resolution.js";
-import { groupBy, sum } from "../support/collections.js";
 import { InputError, unknownName } from "../support/errors.js";
 import type { ErrorRow } from "./rows.js";
 import { countRows, intervalOfRows, slicesOf } from "./slices.js";

@@ -5,7 +5,7 @@ import { buffer } from "node:stream/consumers";
 import { pipeline } from "node:stream/promises";
 import { promisify } from "node:util";
 import { errorAt, InputError, messageOf } from "../support/errors.js";
-import { formatBytes } from "../support/files.js";
+import { formatBytes } from "../support/disk-space.js";
 import { checkFileCount, checkFileSize, expansionLimit, LIMITS } from "./limits.js";
 
 export interface ArchiveEntry {

@@ -3,7 +3,7 @@ import { open, readdir, readFile, realpath, stat } from "node:fs/promises";
 import { basename, dirname, join, resolve } from "node:path";
 import { constants, gunzipSync } from "node:zlib";
 import { errorAt, messageOf } from "../support/errors.js";
-import { formatBytes } from "../support/files.js";
+import { formatBytes } from "../support/disk-space.js";
 import { type ArchiveKind, readArchive } from "./archives.js";
 import { endingOf, isClutter, stemOf } from "./file-names.js";
 import { checkFileCount, checkFileSize, expansionLimit, LIMITS } from "./limits.js";

@@ -1,5 +1,5 @@
 import { errorAt } from "../support/errors.js";
-import { formatBytes } from "../support/files.js";
+import { formatBytes } from "../support/disk-space.js";
 
 /** Each is several times what the largest real corpus needs. docs/corpora.md lists them. */
 export const LIMITS = {

@@ -8,7 +8,7 @@ import { InputError } from "../support/errors.js";
 import { packagePath } from "../support/paths.js";
 import type { CorpusDescription } from "./catalog.js";
 import type { Corpus } from "./corpus.js";
-import { corpusOf } from "./sample.js";
+import { corpusOf } from "./from-notation.js";
 
 export const WRITTEN = "written";
 export const WRITTEN_FOLDER: string = packagePath("data", WRITTEN);

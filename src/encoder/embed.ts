@@ -1,6 +1,6 @@
 /** Fills the vector cache: encodes what it lacks, and writes each document's files. */
 import { sum } from "../support/collections.js";
-import { requireFreeSpace } from "../support/files.js";
+import { requireFreeSpace } from "../support/disk-space.js";
 import { cachePath } from "../support/paths.js";
 import { startTask, warn, type WorkOptions } from "../support/progress.js";
 import { type Bert, openBert } from "./bert.js";

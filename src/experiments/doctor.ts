@@ -4,7 +4,7 @@ import { buildNativeTensorFlow } from "../learning/native-install.js";
 import { findNativePackage, loadTensorFlow } from "../learning/tensorflow.js";
 import { packageVersion } from "../records/provenance.js";
 import { cacheUsage, pruneCache } from "../support/cache.js";
-import { formatBytes, freeSpace } from "../support/files.js";
+import { formatBytes, freeSpace } from "../support/disk-space.js";
 import { cachePath } from "../support/paths.js";
 import type { WorkOptions } from "../support/progress.js";
 import { threadCount } from "../support/threads.js";

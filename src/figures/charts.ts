@@ -1,7 +1,6 @@
-import { groupBy } from "../support/collections.js";
+import { distinct, groupBy } from "../support/collections.js";
 import { InputError, unknownName } from "../support/errors.js";
 import { type Figure, type PlotlyAttributes, plotText } from "./figure.js";
-import { distinct } from "./labels.js";
 import { axis, barOf, composeFigure, lineOf, markerOf, TEXT_SIZE, wrapped } from "./style.js";
 import { type Row, tableOf } from "./table.js";
 import { textWidth } from "./typography.js";

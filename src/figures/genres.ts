@@ -1,7 +1,7 @@
 import type { Run } from "../records/store.js";
-import { groupBy } from "../support/collections.js";
+import { distinct, groupBy } from "../support/collections.js";
 import { type Figure, plotText } from "./figure.js";
-import { CEILING_NOTE, countOf, distinct, intervalNote, Labels, settingsNotes } from "./labels.js";
+import { CEILING_NOTE, countOf, intervalNote, Labels, settingsNotes } from "./labels.js";
 import {
   naturalOrder,
   type Pool,

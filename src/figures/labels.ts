@@ -1,18 +1,14 @@
 import { DEFAULT_ENCODER } from "../encoder/model-files.js";
 import type { RunRecord } from "../records/record.js";
-import { groupBy } from "../support/collections.js";
+import { distinct, groupBy } from "../support/collections.js";
 import type { Json } from "../support/hash.js";
 import { familyKey, type Pool } from "./pools.js";
-
-export function distinct<T>(values: readonly T[]): T[] {
-  return [...new Set(values)];
-}
 
 export function countOf(count: number, noun: string): string {
   return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
 }
 
-function optionText({ config }: RunRecord, name: string): string {
+export function optionText({ config }: RunRecord, name: string): string {
   const value: Json | undefined = config.options[name];
   return `${name}=${typeof value === "string" ? value : JSON.stringify(value ?? null)}`;
 }

@@ -2,7 +2,8 @@ import { ceilingOf } from "../metrics/resolution.js";
 import type { Run } from "../records/store.js";
 import { InputError } from "../support/errors.js";
 import { type Figure, type PlotlyAttributes, plotText } from "./figure.js";
-import { CEILING_NOTE, distinct, intervalNote, Labels, layerName } from "./labels.js";
+import { CEILING_NOTE, intervalNote, Labels, layerName } from "./labels.js";
+import { distinct } from "../support/collections.js";
 import {
   bestOnDev,
   chooseSplit,

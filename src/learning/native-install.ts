@@ -10,7 +10,7 @@ import { mkdir, rename, rm, symlink, writeFile } from "node:fs/promises";
 import { dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { InputError, messageOf } from "../support/errors.js";
-import { requireFreeSpace } from "../support/files.js";
+import { requireFreeSpace } from "../support/disk-space.js";
 import { withLock } from "../support/lock.js";
 import { cachePath } from "../support/paths.js";
 import { startTask, type WorkOptions } from "../support/progress.js";

@@ -1,6 +1,6 @@
 import type { z } from "zod";
 import { unknownName } from "../support/errors.js";
-import { validate } from "../support/files.js";
+import { validate } from "../support/validation.js";
 import { type JsonObject, sha256OfValue } from "../support/hash.js";
 
 /** `options` without those that have the value which `unrecorded` gives them. */

@@ -50,3 +50,7 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
     return known.get(key)!;
   };
 }
+
+export function distinct<T>(values: readonly T[]): T[] {
+  return [...new Set(values)];
+}

@@ -3,7 +3,7 @@ import { mkdir, rename, rm, stat } from "node:fs/promises";
 import { basename, dirname } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { InputError, messageOf } from "./errors.js";
-import { requireFreeSpace } from "./files.js";
+import { requireFreeSpace } from "./disk-space.js";
 import { sha256OfFile } from "./hash.js";
 import { withLock } from "./lock.js";
 import { startTask, type WorkOptions } from "./progress.js";

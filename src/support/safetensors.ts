@@ -2,7 +2,8 @@
 import { open, readFile } from "node:fs/promises";
 import { z } from "zod";
 import { errorAt } from "./errors.js";
-import { validate, writeAtomically } from "./files.js";
+import { writeAtomically } from "./files.js";
+import { validate } from "./validation.js";
 
 export interface TensorLocation {
   readonly dtype: string;

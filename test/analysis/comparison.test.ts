@@ -1,7 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { compareRuns, comparisonTable } from "../../src/analysis/comparison.js";
-import { corpusFromNotation } from "../../src/corpora/sample.js";
+import { corpusFromNotation } from "../../src/corpora/from-notation.js";
 import { runRightOn, stories, storyText } from "./toy.js";
 
 const corpus = stories(20);

@@ -2,7 +2,7 @@ import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { errorRows } from "../../src/analysis/errors.js";
 import { countRows } from "../../src/analysis/slices.js";
-import { corpusFromNotation } from "../../src/corpora/sample.js";
+import { corpusFromNotation } from "../../src/corpora/from-notation.js";
 import { toFrame } from "../../src/figures/frame.js";
 import { countPredictions } from "../../src/records/predictions.js";
 import { runOn, runRightOn, stories, storyText } from "./toy.js";

@@ -1,5 +1,5 @@
 import { candidatesOf } from "../../src/candidates/candidates.js";
-import { corpusFromNotation } from "../../src/corpora/sample.js";
+import { corpusFromNotation } from "../../src/corpora/from-notation.js";
 import { antecedentsOf, matchesMention } from "../../src/document/coreference.js";
 import { spanText } from "../../src/document/text.js";
 import { summarise } from "../../src/records/predictions.js";

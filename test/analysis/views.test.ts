@@ -6,7 +6,7 @@ import { errorRows, zeroView } from "../../src/analysis/errors.js";
 import { rankingFigure } from "../../src/analysis/ranking-figure.js";
 import { sliceFigure } from "../../src/analysis/slice-figures.js";
 import { sliceTable } from "../../src/analysis/tables.js";
-import { corpusFromNotation } from "../../src/corpora/sample.js";
+import { corpusFromNotation } from "../../src/corpora/from-notation.js";
 import { toSvg } from "../../src/figures/render.js";
 import { tableOf } from "../../src/figures/table.js";
 import { toCsv, toHtml, toLatex } from "../../src/figures/table-formats.js";

@@ -5,7 +5,7 @@ import { join } from "node:path";
 import { pathToFileURL } from "node:url";
 import { parseArgs } from "node:util";
 import { explorerPage } from "../../src/analysis/explorer/page.js";
-import { corpusFromNotation } from "../../src/corpora/sample.js";
+import { corpusFromNotation } from "../../src/corpora/from-notation.js";
 import { range } from "../../src/support/collections.js";
 import { Random } from "../../src/support/random.js";
 import { runOn } from "../analysis/toy.js";

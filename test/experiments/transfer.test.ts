@@ -1,7 +1,8 @@
 import { readFileSync, rmSync } from "node:fs";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { corpusFromNotation, loadSample } from "../../src/corpora/sample.js";
+import { loadSample } from "../../src/corpora/sample.js";
+import { corpusFromNotation } from "../../src/corpora/from-notation.js";
 import { evaluate } from "../../src/experiments/evaluate.js";
 import { sweepLayers } from "../../src/experiments/sweep.js";
 import { poolRuns } from "../../src/figures/pools.js";

@@ -1,6 +1,6 @@
 import type { Command } from "commander";
 import type { CorpusListing, FetchedCorpus } from "../../corpora/get.js";
-import { formatBytes } from "../../support/files.js";
+import { formatBytes } from "../../support/disk-space.js";
 import { print, TERMINAL } from "../terminal.js";
 
 const HELP = `

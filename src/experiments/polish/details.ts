@@ -1,7 +1,7 @@
 /** What the `details` of Crete's and of cross-validated runs hold. */
 import { z } from "zod";
 import type { RunRecord } from "../../records/record.js";
-import { validate } from "../../support/files.js";
+import { validate } from "../../support/validation.js";
 
 const amount = z.number().nonnegative();
 const counts = z.object({ keyHits: amount, key: amount, responseHits: amount, response: amount });

@@ -3,7 +3,7 @@ import type { Run } from "../../records/store.js";
 import { ENTITY_LAYERS } from "../../resolvers/entity/options.js";
 import { differenceColumn, differenceFrom, PAIRED_NOTE } from "../difference.js";
 import { isTransfer } from "../kinds.js";
-import { CEILING_NOTE } from "../labels.js";
+import { CEILING_NOTE, optionText } from "../labels.js";
 import { hasSplit, type Pool, poolRuns, resultOf } from "../pools.js";
 import type { Table } from "../table.js";
 import { isEntity } from "./selection.js";
@@ -15,9 +15,9 @@ function lacking({ record: { config } }: Pool): string[] {
   return config.layers === ENTITY_LAYERS ? changes : [...changes, `layers ${config.layers}`];
 }
 
-function otherChanges({ record: { config } }: Pool): string {
-  const names = config.changed.filter((name) => name !== "without");
-  return names.map((name) => `${name}=${JSON.stringify(config.options[name])}`).join(", ");
+function otherChanges({ record }: Pool): string {
+  const names = record.config.changed.filter((name) => name !== "without");
+  return names.map((name) => optionText(record, name)).join(", ");
 }
 
 /** The fullest run first, and then those that differ from it only in what they lack. */

@@ -2,7 +2,7 @@
 import { trainedElsewhere } from "../../records/transfer.js";
 import { InputError } from "../../support/errors.js";
 import { isRule, isTransfer } from "../kinds.js";
-import { distinct } from "../labels.js";
+import { distinct } from "../../support/collections.js";
 import { chooseSplit, hasSplit, highestOn, type Pool } from "../pools.js";
 
 export function isEntity({ record }: Pool): boolean {

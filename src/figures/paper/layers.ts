@@ -2,7 +2,8 @@
 import { differenceColumn, differenceFrom, PAIRED_NOTE } from "../difference.js";
 import type { Figure } from "../figure.js";
 import { isRule } from "../kinds.js";
-import { CEILING_NOTE, distinct, Labels } from "../labels.js";
+import { CEILING_NOTE, Labels } from "../labels.js";
+import { distinct } from "../../support/collections.js";
 import { markedSweepFigure } from "../layer-sweep.js";
 import { bestOnDev, runsOf } from "../pools.js";
 import { CEILING_COLUMN, F_COLUMN } from "../results-table.js";

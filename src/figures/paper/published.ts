@@ -1,6 +1,6 @@
 import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { validate } from "../../support/files.js";
+import { validate } from "../../support/validation.js";
 import { packagePath } from "../../support/paths.js";
 import type { Column } from "../table.js";
 

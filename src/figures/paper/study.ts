@@ -3,7 +3,8 @@ import type { Run } from "../../records/store.js";
 import { InputError } from "../../support/errors.js";
 import { sha256OfValue } from "../../support/hash.js";
 import { isPaperSystem, isTransfer, withMainEncoder, withoutVariants } from "../kinds.js";
-import { distinct, intervalNote, Labels } from "../labels.js";
+import { intervalNote, Labels, optionText } from "../labels.js";
+import { distinct } from "../../support/collections.js";
 import {
   chooseSplit,
   familiesOf,
@@ -65,8 +66,7 @@ export function changesFrom(base: Pool, pool: Pool): string {
   const [before, after] = [base.record.config.options, pool.record.config.options];
   return distinct([...Object.keys(before), ...Object.keys(after)])
     .filter((name) => sha256OfValue(before[name] ?? null) !== sha256OfValue(after[name] ?? null))
-    .map((name) => [name, after[name] ?? "off"] as const)
-    .map(([name, value]) => `${name}=${typeof value === "string" ? value : JSON.stringify(value)}`)
+    .map((name) => (name in after ? optionText(pool.record, name) : `${name}=off`))
     .join(", ");
 }
 

@@ -18,7 +18,7 @@ import { NOT_RUN, RUN_COLUMNS, scoreCells, type Study, studyTable, systemIn } fr
 const SYSTEMS = [...Object.keys(PUBLISHED_NAMES), "paper-tuned", "paper-compact"];
 
 /** The rules that were run, and then each of the paper's systems, run or not. */
-export function comparedSystems(study: Study): { system: string; pool?: Pool }[] {
+function comparedSystems(study: Study): { system: string; pool?: Pool }[] {
   const rules = study.pools
     .filter(isRule)
     .map((pool) => ({ system: pool.record.config.system, pool }));

@@ -1,8 +1,7 @@
 import type { DetectionRecord } from "../../experiments/polish/detection-record.js";
 import { scoresOf } from "../../metrics/resolution.js";
-import { groupBy } from "../../support/collections.js";
+import { distinct, groupBy } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
-import { distinct } from "../labels.js";
 import { SCORE_COLUMNS } from "../results-table.js";
 import type { Row, Table } from "../table.js";
 

@@ -6,7 +6,8 @@ import {
 import { POLISH_SETTINGS, type PolishSetting } from "../../experiments/polish/settings.js";
 import type { Run } from "../../records/store.js";
 import { InputError } from "../../support/errors.js";
-import { distinct, Labels } from "../labels.js";
+import { Labels } from "../labels.js";
+import { distinct } from "../../support/collections.js";
 import type { Pool } from "../pools.js";
 import { narrow, selectAll } from "../selection.js";
 import type { Column, Row } from "../table.js";

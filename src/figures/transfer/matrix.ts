@@ -1,10 +1,10 @@
 /** The paper's network, by the corpus that it learned from and the corpus that it was scored on. */
 import type { RunRecord } from "../../records/record.js";
 import { trainedElsewhere } from "../../records/transfer.js";
-import { groupBy } from "../../support/collections.js";
+import { distinct, groupBy } from "../../support/collections.js";
 import { sha256OfValue } from "../../support/hash.js";
 import { isPaperSystem, isRule, isTransfer, withMainEncoder } from "../kinds.js";
-import { distinct, Labels, layerName } from "../labels.js";
+import { Labels, layerName } from "../labels.js";
 import { studyOf } from "../paper/study.js";
 import { singleLayersOf } from "../paper/variants.js";
 import { chooseSplit, hasSplit, highestOn, type Pool, runsOf } from "../pools.js";

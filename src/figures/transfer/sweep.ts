@@ -1,6 +1,6 @@
 import type { Run } from "../../records/store.js";
 import type { Figure } from "../figure.js";
-import { distinct } from "../labels.js";
+import { distinct } from "../../support/collections.js";
 import { markedSweepFigure } from "../layer-sweep.js";
 import { notRunFigure } from "../paper/not-run.js";
 import { familiesOf, type Pool, poolRuns, runsOf } from "../pools.js";

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { errorAt } from "../../support/errors.js";
-import { validate } from "../../support/files.js";
+import { validate } from "../../support/validation.js";
 import type { JsonObject } from "../../support/hash.js";
 import type { Forest } from "./forest.js";
 import { LEAF, packTree } from "./tree.js";

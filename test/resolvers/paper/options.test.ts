@@ -1,6 +1,7 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { corpusFromNotation, loadSample } from "../../../src/corpora/sample.js";
+import { loadSample } from "../../../src/corpora/sample.js";
+import { corpusFromNotation } from "../../../src/corpora/from-notation.js";
 import { evaluate } from "../../../src/experiments/evaluate.js";
 import { planRun } from "../../../src/experiments/plan.js";
 import { train } from "../../../src/experiments/train.js";
