@@ -34,7 +34,10 @@ const linksOf = ({ zeros }) =>
 
 for (const [text, expected] of [
   [POLISH, "Maria wróciła już z Francji. [Maria] Spędziła tam miesiąc."],
-  ["Lucía compró un barco. No sabe navegar.", "Lucía compró un barco. [Lucía] No sabe navegar."],
+  [
+    "Lucía compró un barco. Vive en el puerto desde mayo.",
+    "Lucía compró un barco. [Lucía] Vive en el puerto desde mayo.",
+  ],
   ["王明昨天去了上海，今天又飞往北京。", "王明昨天去了上海，[王明]今天又飞往北京。"],
   [
     "وصل الوزير إلى القاهرة ثم غادر في المساء.",
@@ -64,8 +67,8 @@ test("scripts may be mixed", async () => {
 });
 
 test("a link reaches across chunks, and text without punctuation is read to its end", async () => {
-  const text = `${"El río baja con poca agua este verano. ".repeat(70)}Lucía compró un barco. No sabe navegar.`;
-  assert.is(linksOf(await checked(text)).at(-1), "sabe Lucía");
+  const text = `${"El río baja con poca agua este verano. ".repeat(70)}Lucía compró un barco. Vive en el puerto desde mayo.`;
+  assert.is(linksOf(await checked(text)).at(-1), "Vive Lucía");
   const { document } = await checked("marta llegó tarde y dijo que estaba cansada ".repeat(80));
   assert.is(document.sentences.flatMap(({ tokens }) => tokens).length, 640);
 });

@@ -3,7 +3,7 @@
  * share on to that zero's own antecedents. Phrases that the ranker puts in one chain then pool
  * their shares, and the answer is the best phrase of the best chain.
  */
-import type { Phrase } from "../../document/model.js";
+import type { Phrase, Zero } from "../../document/model.js";
 import type { Reading } from "../../document/reading.js";
 import { groupBy, sum } from "../../support/collections.js";
 import { type Member, membersOf } from "./members.js";
@@ -37,6 +37,12 @@ function largest<T>(entries: Iterable<readonly [T, number]>): readonly [T, numbe
   return best;
 }
 
+function normalised(shares: Iterable<readonly [Member, number]>, none: number): Link {
+  const all = [...shares];
+  const total = none + sum(all.map(([, share]) => share)) || 1;
+  return { shares: new Map(all.map(([it, share]) => [it, share / total])), none: none / total };
+}
+
 function handOn(zeros: readonly Member[], choices: readonly Choices[]): Link[] {
   const links = new Map<Member, Link>();
   zeros.forEach((zero, at) => {
@@ -53,9 +59,7 @@ function handOn(zeros: readonly Member[], choices: readonly Choices[]): Link[] {
           give(phrase, probability * share);
       }
     }
-    const total = none + sum(shares.values()) || 1;
-    for (const [member, share] of shares) shares.set(member, share / total);
-    links.set(zero, { shares, none: none / total });
+    links.set(zero, normalised(shares, none));
   });
   return [...links.values()];
 }
@@ -115,14 +119,25 @@ export async function linkZeros(
     return [member.phrase!, ...(follows ? chainFrom(link.earlier, room - 1) : [])];
   };
 
-  const byZero = new Map(
-    links.map((link, at): [unknown, Link] => {
-      const chains = [...groupBy(link.shares, ([member]) => firsts.get(member)).values()];
-      const top = largest(chains.map((chain) => [chain, sum(chain.map(([, share]) => share))]));
-      const member = top && largest(top[0])![0];
-      const best = member && { member, share: top[1], chain: () => chainFrom(member) };
-      return [zeros[at]!.zero, { ...link, best }];
-    }),
-  );
+  const decided = (link: Link): Link => {
+    const chains = [...groupBy(link.shares, ([member]) => firsts.get(member)).values()];
+    const top = largest(chains.map((chain) => [chain, sum(chain.map(([, share]) => share))]));
+    const member = top && largest(top[0])![0];
+    return { ...link, best: member && { member, share: top[1], chain: () => chainFrom(member) } };
+  };
+
+  const byZero = new Map<Zero, Link>();
+  const all = zeros.map((member, at) => ({ member, link: decided(links[at]!) }));
+  // One predicate's subject and object are two things, so the surer zero chooses first.
+  for (const sisters of groupBy(all, ({ member }) => member.head).values()) {
+    const taken = new Set<Member | undefined>();
+    sisters.sort((a, b) => (b.link.best?.share ?? 0) - (a.link.best?.share ?? 0));
+    for (const { member, link } of sisters) {
+      const free = [...link.shares].filter(([phrase]) => !taken.has(firsts.get(phrase)));
+      const own = taken.size > 0 && free.length > 0 ? decided(normalised(free, link.none)) : link;
+      if (own.best && own.best.share > own.none) taken.add(firsts.get(own.best.member));
+      byZero.set(member.zero!, own);
+    }
+  }
   return reading.document.zeros.map((zero) => byZero.get(zero)!);
 }

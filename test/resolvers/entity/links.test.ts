@@ -38,6 +38,28 @@ test("the mentions of one chain pool their shares", async () => {
   assert.is(nameOf(apart.best.member), "Luis");
 });
 
+test("a predicate's two zeros never take one phrase", async () => {
+  const both = read("[Ana]1:s compró [pan]2:o. Ø1 Ø2:o ^^Comió.");
+  const [ana, pan] = membersOf(both);
+  const choicesOf = async (_, anaphors) =>
+    anaphors.map((it) => {
+      const share = it.role === "object" ? 0.9 : 0.6;
+      return new Map(
+        it.zero
+          ? [
+              [pan, share],
+              [ana, 1 - share],
+            ]
+          : [[it, 1]],
+      );
+    });
+  const links = await linkZeros(both, { choicesOf }, ENTITY);
+  assert.equal(
+    links.map(({ best }) => best.member.index),
+    [ana.index, pan.index],
+  );
+});
+
 test("no antecedent is an answer only where the zero may lack one", async () => {
   const [, , link] = await linked({ Llueve: { Llueve: 0.75, Ana: 0.1875, Luis: 0.0625 } });
   assert.is(answerOf(link, "real", UNCHANGED).chosen, null);
