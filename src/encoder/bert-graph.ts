@@ -43,10 +43,13 @@ const multiplyInt8: Multiplier = (graph, input) => {
   const bytes = graph.apply("QuantizeLinear", [input, scales, middles], { axis: 1 });
   return (weight) => {
     const scale = scaleOf(weight, 63, 1, 0);
-    const scaled = graph.apply("Div", [graph.apply("Transpose", [weight]), scale]);
-    const weightBytes = graph.apply("Cast", [graph.apply("Round", [scaled])], {
-      to: DATA_TYPES.int8,
-    });
+    // This runs at every start, so it makes one pass over the floats and transposes only bytes.
+    const noOffsets = graph.apply("Expand", [
+      graph.scalar(0, "int8"),
+      graph.apply("Shape", [scale]),
+    ]);
+    const rows = graph.apply("QuantizeLinear", [weight, scale, noOffsets], { axis: 0 });
+    const weightBytes = graph.apply("Transpose", [rows]);
     const inputs = [bytes, weightBytes, tokenScale, scale, middle];
     return graph.apply("com.microsoft.MatMulIntegerToFloat", inputs);
   };

@@ -55,7 +55,7 @@ export class GraphBuilder {
     this.#output.push({ name, type: { tensorType: { elemType: DATA_TYPES.float } } });
   }
 
-  scalar(value: number, type: "float" | "uint8" = "float"): string {
+  scalar(value: number, type: "float" | "uint8" | "int8" = "float"): string {
     const name = this.#newName();
     const rawData = new Uint8Array((type === "float" ? Float32Array : Uint8Array).of(value).buffer);
     this.#initializer.push({ name, dataType: DATA_TYPES[type], rawData });

@@ -70,7 +70,7 @@ export interface TextReader {
   readText(text: SegmentedText, work: WorkOptions): Promise<ReadText>;
   /** The same for documents' plain text, through the vector cache. */
   readDocuments(documents: readonly Document[], work: WorkOptions): Promise<ReadText[]>;
-  /** Unloads the encoder, which `readText` leaves loaded. */
+  /** Unloads the networks, which `readText` leaves loaded. */
   release(): Promise<void>;
 }
 

@@ -1,5 +1,5 @@
-// Plain text beside the bare encoder. Usage: text.ts [--json] [--long]. With --long it also measures
-// time and memory on 20,000 and 200,000 characters, which takes some minutes.
+// Plain text beside the bare encoder. Usage: text.ts [--corpus NAME] [--json] [--long].
+// With --long it also measures time and memory on 20,000 and 200,000 characters, which takes some minutes.
 import { spawnSync } from "node:child_process";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
@@ -13,7 +13,12 @@ import { chunks, range } from "../../src/support/collections.js";
 import { threadCount } from "../../src/support/threads.js";
 import { ROOT } from "../helpers/environment.js";
 
-const flags = { json: { type: "boolean" }, long: { type: "boolean" }, child: { type: "string" } };
+const flags = {
+  json: { type: "boolean" },
+  long: { type: "boolean" },
+  child: { type: "string" },
+  corpus: { type: "string", default: "sample-es" },
+};
 const { values } = parseArgs({ options: flags });
 const ROUNDS = 5;
 
@@ -36,7 +41,7 @@ function summary(samples) {
 
 /** The bare encoder has the model's depth and precision, and reads each piece once. */
 async function rates() {
-  const text = await textOf("sample-es", 12_000);
+  const text = await textOf(values.corpus, 12_000);
   const encoder = await loadEncoder({ precision: ENTITY.precision });
   const bert = await openBert(encoder, Number(ENTITY_LAYERS.split("+").at(-1)));
   const words = text.split(/\s+/);
@@ -95,6 +100,7 @@ if (values.child) {
   );
 } else {
   const result = {
+    corpus: values.corpus,
     threads: threadCount(),
     node: process.versions.node,
     startUpSeconds: await startUp(),

@@ -5,7 +5,7 @@ import { groupBy, mean, sum } from "../../support/collections.js";
 import { type Figure, plotText } from "../figure.js";
 import { hasSplit, type Pool, poolRuns, predictionsOf } from "../pools.js";
 import { axis, composeFigure, GREY, lineOf, markerOf, percent, points } from "../style.js";
-import { evaluatedIn, originNote, splitOf } from "./selection.js";
+import { evaluatedIn, originNote, splitOf, UNMARKED_NOTE } from "./selection.js";
 
 const BINS = 10;
 /** A bin with fewer answers is too noisy to draw, though it counts in the error. */
@@ -65,6 +65,7 @@ export function reliabilityFigure(runs: readonly Run[]): Figure {
       originNote(pools),
       `Answers fall in ${BINS} bins by probability; those with under ${FEWEST} are not drawn.`,
       "The error is the mean distance from the diagonal, in points.",
+      UNMARKED_NOTE,
     ],
     data: [{ ...diagonal, showlegend: false, hoverinfo: "skip" }, ...curves],
     layout: {

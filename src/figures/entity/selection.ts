@@ -48,3 +48,6 @@ export function originNote(pools: readonly Pool[]): string {
   }
   return `The model was trained on ${distinct(pools.map(({ record }) => trainedElsewhere(record))).join(" or ")}.`;
 }
+
+export const UNMARKED_NOTE =
+  "Where a corpus leaves zeros unmarked, as kpwr-pl does, true findings count as false.";

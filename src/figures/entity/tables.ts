@@ -14,7 +14,7 @@ import { differenceBetween, differenceColumn, PAIRED_NOTE } from "../difference.
 import { type Pool, poolRuns, predictionsOf } from "../pools.js";
 import { F_COLUMN } from "../results-table.js";
 import type { Column, Row, Table } from "../table.js";
-import { baselinesOf, evaluatedIn, originNote, splitOf } from "./selection.js";
+import { baselinesOf, evaluatedIn, originNote, splitOf, UNMARKED_NOTE } from "./selection.js";
 
 const INTERVAL_NOTE = "Brackets: 95% bootstrap interval over documents.";
 
@@ -130,6 +130,7 @@ export function plainTextTable(runs: readonly Run[]): Table {
     notes: [
       originNote(shown),
       "Found: all zeros, anaphoric or not. End to end: anaphoric zeros found and rightly linked.",
+      UNMARKED_NOTE,
       "The baseline links the zeros and phrases that the model found.",
       "Pronoun: the share of fillers that are only a pronoun. Kept: the share of right links whose " +
         "filler is also an earlier mention of the zero's entity.",

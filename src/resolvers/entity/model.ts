@@ -1,6 +1,6 @@
 /** The trained model: it answers a corpus's zeros, and reads plain text. */
 import { type Detection, detectionOf } from "../../detectors/learned/detection.js";
-import { openTagger, tagDocuments, Tagging } from "../../detectors/learned/tagger.js";
+import { openTagger, tagDocuments, type Tagger, Tagging } from "../../detectors/learned/tagger.js";
 import { readingOf } from "../../document/reading.js";
 import { type Bert, openBert } from "../../encoder/bert.js";
 import { encodeBlocks } from "../../encoder/word-vectors.js";
@@ -12,6 +12,12 @@ import { type Link, linkZeros } from "./links.js";
 import { openRanker, type Ranker } from "./ranker.js";
 import type { Setup } from "./setup.js";
 import { type Learned, saveLearned } from "./weights.js";
+
+interface Networks {
+  readonly bert: Bert;
+  readonly tagger: Tagger;
+  readonly ranker: Ranker;
+}
 
 function readerOf(
   setup: Setup,
@@ -25,11 +31,16 @@ function readerOf(
       answerOf(link, { confidence: detection.confidence[at]! }, learned.calibrations),
     ),
   });
-  // Loading the encoder takes longer than reading a page, so it stays for the next text.
-  let bert: Promise<Bert> | undefined;
-  // One that failed to load, on a full disk for instance, is tried again for the next text.
+  const load = async (): Promise<Networks> => ({
+    bert: await openBert(encoder, layers.at(-1)!),
+    tagger: await openTagger(shape, detector.arrays),
+    ranker: await openRanker(setup.rankerShape, learned.rankers, options),
+  });
+  // Loading the networks takes longer than reading a page, so they stay for the next text.
+  let loaded: Promise<Networks> | undefined;
+  // What failed to load, on a full disk for instance, is tried again for the next text.
   const forget = (error: unknown): never => {
-    bert = undefined;
+    loaded = undefined;
     throw error;
   };
   return {
@@ -45,27 +56,22 @@ function readerOf(
     async readText(text, work) {
       const tagging = new Tagging(text);
       if (text.words.length === 0) return resultOf(detectionOf(tagging, detector.threshold), []);
-      const open = await (bert ??= openBert(encoder, layers.at(-1)!).catch(forget));
-      const tagger = await openTagger(shape, detector.arrays);
-      let ranker: Ranker | undefined;
-      try {
-        ranker = await openRanker(setup.rankerShape, learned.rankers, options);
-        const ranked = ranker.start(text);
-        for await (const block of encodeBlocks(open, encoder, text, layers, work)) {
-          await tagger.tag(block, tagging);
-          await ranked.keep(block);
-        }
-        const detection = detectionOf(tagging, detector.threshold);
-        return resultOf(detection, await linkZeros(detection, ranked, options));
-      } finally {
-        await tagger.release();
-        await ranker?.release();
+      const { bert, tagger, ranker } = await (loaded ??= load().catch(forget));
+      const ranked = ranker.start(text);
+      for await (const block of encodeBlocks(bert, encoder, text, layers, work)) {
+        await tagger.tag(block, tagging);
+        await ranked.keep(block);
       }
+      const detection = detectionOf(tagging, detector.threshold);
+      return resultOf(detection, await linkZeros(detection, ranked, options));
     },
+
     async release() {
-      const open = bert;
-      bert = undefined;
-      await (await open)?.release();
+      const open = loaded;
+      loaded = undefined;
+      for (const network of Object.values((await open) ?? {}) as Networks[keyof Networks][]) {
+        await network.release();
+      }
     },
   };
 }
