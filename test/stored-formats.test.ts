@@ -26,7 +26,14 @@ test("version 1 vectors are found in the cache, so nothing is encoded again", as
   assert.equal([...tasks], ["checking cached vectors"]);
 });
 
-for (const system of ["paper-compact", "crete"]) {
+for (const system of [
+  "paper-compact",
+  "crete",
+  "entity",
+  "zhao-ng",
+  "bert-features",
+  "bert-finetuned",
+]) {
   test(`a version 1 model of ${system} gives the scores of its version 1 record`, async () => {
     const folder = join(STORED, system);
     const [{ record, predictions }] = await loadRuns({ folder });

@@ -102,9 +102,10 @@ test("a mention that crosses an earlier one of its chain stays out of CorefUD", 
 
 test("the view draws one arrow for each link, and the user's text stays text", () => {
   const { html } = resolutionView(resolved(`<b a="x">${SPANISH}`, TAGS, ["Ana"], []));
-  assert.is(html.match(/<rect/g).length, 1);
-  assert.match(html, "90%");
-  assert.not.match(html, /<b |a="x"/);
+  const svg = Buffer.from(/base64,([^"]+)/.exec(html)[1], "base64").toString();
+  assert.is(svg.match(/<rect/g).length, 1);
+  assert.match(svg, "90%");
+  assert.not.match(html + svg, /<b |a="x"|><<\//);
 });
 
 test.run();

@@ -16,6 +16,8 @@ interface Placed extends Cell {
   readonly width: number;
 }
 
+const NOT_IN_XML = /[\p{Cc}\uFFFE\uFFFF]/gu;
+
 const FONT_SIZE = 17;
 const SPACE = 7;
 const TIER = 24;
@@ -35,7 +37,7 @@ function widthOf(label: string): number {
 function place({ text, zeros }: Resolution): { cells: Placed[]; width: number } {
   const words = segmentText(text).words.map((it): Cell => ({
     ...it,
-    label: text.slice(it.start, it.end),
+    label: text.slice(it.start, it.end).replace(NOT_IN_XML, "\uFFFD"),
   }));
   const gaps = zeros.map((zero): Cell => ({
     label: "Ø",
@@ -93,12 +95,15 @@ export function resolutionView(resolution: Resolution): { html: string; text: st
     return markup`<g fill="${colour}" stroke="${colour}"><rect x="${left}" y="${top + 2}" width="${right - left}" height="${FONT_SIZE + 9}" rx="4" fill-opacity="0.08"/><path d="M${gap.middle} ${top + 2}V${rise}H${target}V${top - 4}" fill="none" stroke-width="1.5" stroke-linejoin="round"/><path d="M${target - 4} ${top - 5}h8l-4 7z" stroke="none"/></g>`;
   });
   const labels = cells.map(({ label, middle, zero }): Markup => {
-    if (!zero)
-      return markup`<text x="${middle}" y="${baseline}" fill="currentColor">${label}</text>`;
+    if (!zero) return markup`<text x="${middle}" y="${baseline}">${label}</text>`;
     const percent = `${Math.round(100 * zero.probability)}%`;
     return markup`<g fill="${colourOf(zero.antecedent?.start)}"><text x="${middle}" y="${baseline}" font-weight="bold">Ø</text><text x="${middle}" y="${baseline + 20}" font-size="12">${percent}</text></g>`;
   });
+  const size = markup`width="${Math.ceil(width)}" height="${Math.ceil(baseline + 28)}"`;
+  const svg = markup`<svg xmlns="http://www.w3.org/2000/svg" ${size} style="background:white" font-family="sans-serif" font-size="${FONT_SIZE}" text-anchor="middle">${arrows}${labels}</svg>`;
+  // As an image, since JupyterLab strips inline SVG from a notebook that is not yet trusted.
+  const source = `data:image/svg+xml;base64,${Buffer.from(svg.html).toString("base64")}`;
   const { html } =
-    markup`<div style="overflow-x:auto"><svg xmlns="http://www.w3.org/2000/svg" width="${Math.ceil(width)}" height="${Math.ceil(baseline + 28)}" style="max-width:none" font-family="sans-serif" font-size="${FONT_SIZE}" text-anchor="middle" role="img" aria-label="${resolution.filled}">${arrows}${labels}</svg></div><p dir="auto" style="white-space:pre-wrap">${resolution.filled}</p>`;
+    markup`<div style="overflow-x:auto"><img src="${source}" ${size} style="max-width:none" alt="The gaps, with arrows to their antecedents"></div><p dir="auto" style="white-space:pre-wrap">${resolution.filled}</p>`;
   return { html, text: resolution.filled };
 }
