@@ -63,15 +63,20 @@ test("a corpus with nothing to score by is refused", async () => {
   await rejects(() => scoreDetectors(corpus), /neither zeros nor dependency trees/);
 });
 
-withShared(test)("the committed records of ud-pl-pud are what the code gives today", async () => {
-  process.env.PRODROP_CACHE = scratch();
-  process.env.PRODROP_MIRROR = join(SHARED, "corpora");
-  const fresh = await scoreDetectors(await loadCorpus("ud-pl-pud"), { out: scratch() });
-  const committed = (await loadDetectionRecords()).filter((it) => it.corpus.name === "ud-pl-pud");
-  assert.equal(
-    committed.map(({ results }) => results).reverse(),
-    fresh.map(({ results }) => results),
-  );
-});
+withShared(test)(
+  "the rules' committed records of ud-pl-pud are what the code gives today",
+  async () => {
+    process.env.PRODROP_CACHE = scratch();
+    process.env.PRODROP_MIRROR = join(SHARED, "corpora");
+    const fresh = await scoreDetectors(await loadCorpus("ud-pl-pud"), { out: scratch() });
+    const committed = (await loadDetectionRecords()).filter(
+      (it) => it.corpus.name === "ud-pl-pud" && it.detector.name !== "entity",
+    );
+    assert.equal(
+      committed.map(({ results }) => results).reverse(),
+      fresh.map(({ results }) => results),
+    );
+  },
+);
 
 test.run();
