@@ -3,7 +3,7 @@ import { createReadStream } from "node:fs";
 import { decodeBytes } from "../formats/decode.js";
 import { errorAt, InputError } from "../support/errors.js";
 
-/** In UTF-16 units. It keeps any script under 2 GB of memory. */
+/** In UTF-16 units. It bounds memory, which grows with the text: see docs/performance.md. */
 export const LONGEST_TEXT = 300_000;
 
 /** The most that one UTF-16 unit takes in UTF-8. */

@@ -1,5 +1,5 @@
 /**
- * Predicates whose subject or object is spoken, as extra training. There are five times as many as
+ * Predicates whose subject or object is spoken, as extra training. They outnumber the
  * zeros, and they teach the same thing: which phrase a predicate takes. They have no pair features.
  */
 import { ZERO_ROLES } from "../../detectors/learned/tags.js";

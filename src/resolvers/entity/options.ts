@@ -51,7 +51,7 @@ export const ENTITY: EntityOptions = {
   without: [],
 };
 
-/** The best single layer on dev. A mix of 5, 7 and 9 did no better, and trains more slowly. */
+/** The best layer on dev in the paper's sweep. A mix of 5, 7 and 9 did no better here, and is slower. */
 export const ENTITY_LAYERS = "9";
 
 export function uses({ without }: Pick<EntityOptions, "without">, part: Part): boolean {
