@@ -1,6 +1,7 @@
 import type { Run } from "../records/store.js";
 import { comparisonFigure } from "./comparison.js";
 import { ENTITY_DRAWINGS } from "./entity/drawings.js";
+import { isEntity } from "./entity/selection.js";
 import type { Figure } from "./figure.js";
 import { genreFigure, genreTable, hasPointInterval } from "./genres.js";
 import { headlinePools, headlineTable } from "./headline.js";
@@ -56,7 +57,7 @@ function sweeps(all: readonly Pool[]): Pool[] {
   // The entity resolver's choices of layers are no sweep, and the others have their own figures.
   const swept = withMainEncoder(
     preferring(
-      several.filter(({ record }) => record.config.system !== "entity"),
+      several.filter((pool) => !isEntity(pool)),
       (pool) => !isTransfer(pool),
     ),
   );

@@ -1,6 +1,6 @@
 import type { Evaluation, Measures } from "../experiments/evaluate.js";
 import { CEILING_NOTE } from "./labels.js";
-import { CEILING_COLUMN, SCORE_COLUMNS } from "./results-table.js";
+import { CEILING_COLUMN, INTERVAL_NOTE, SCORE_COLUMNS } from "./results-table.js";
 import { percent } from "./style.js";
 import type { Row, Table } from "./table.js";
 
@@ -19,11 +19,7 @@ export function evaluationTable(evaluation: Evaluation): Table {
       `R ${percent(detection.recall)}, F ${percent(detection.f1)}.`;
   return {
     title: `${system} on ${corpus}, ${split}, ${setting}${warning}`,
-    notes: [
-      ...(found ? [found] : []),
-      "Brackets: 95% bootstrap interval over documents.",
-      CEILING_NOTE,
-    ],
+    notes: [...(found ? [found] : []), INTERVAL_NOTE, CEILING_NOTE],
     columns: [
       { key: "genre", label: "Genre" },
       { key: "key", label: "Zeros" },

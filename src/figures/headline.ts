@@ -5,7 +5,7 @@ import type { Run } from "../records/store.js";
 import { evaluatedIn } from "./entity/selection.js";
 import { isRule, isTransfer, withMainEncoder } from "./kinds.js";
 import { hasSplit, highestOn, type Pool, poolRuns, predictionsOf, resultOf } from "./pools.js";
-import { F_COLUMN } from "./results-table.js";
+import { F_COLUMN, INTERVAL_NOTE } from "./results-table.js";
 import { percent } from "./style.js";
 import type { Row, Table } from "./table.js";
 
@@ -63,10 +63,7 @@ export function headlineTable(runs: readonly Run[]): Table {
   });
   return {
     title: `F on the ${splits.test!.key} anaphoric zeros of ${corpus.name}, test`,
-    notes: [
-      "Brackets: 95% bootstrap interval over documents. Compare within a setting only.",
-      ...found,
-    ],
+    notes: [`${INTERVAL_NOTE} Compare within a setting only.`, ...found],
     columns: [
       { key: "setting", label: "Setting" },
       { key: "given", label: "Given" },

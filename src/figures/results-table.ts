@@ -58,6 +58,8 @@ export function resultRow(pool: Pool, split: string, labels: Labels): ResultRow 
   return { ...scopeOf(pool, split), ...what, zeros, ...scores };
 }
 
+export const INTERVAL_NOTE = "Brackets: 95% bootstrap interval over documents.";
+
 export const F_COLUMN: Column = {
   key: "f1",
   label: "F",

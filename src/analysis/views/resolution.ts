@@ -1,6 +1,7 @@
 /** A resolved text as one line of words, with an arrow from each gap to its antecedent. */
 import { wordOrderOf } from "../../languages/word-order.js";
 import { segmentText } from "../../document/segmentation.js";
+import { distinct, sum } from "../../support/collections.js";
 import type { Resolution, ResolvedZero } from "../../text/resolution.js";
 import { type Markup, markup } from "./markup.js";
 
@@ -31,7 +32,7 @@ function widthOf(label: string): number {
     if (/[\u2e80-\ud7ff\uff00-\uff60]|\p{Extended_Pictographic}/u.test(letter)) return 1.05;
     return /[\p{Lu}mw]/u.test(letter) ? 0.75 : /[ijlt.,;:'!]/.test(letter) ? 0.32 : 0.56;
   });
-  return SPACE + FONT_SIZE * ems.reduce((a, b) => a + b, 0);
+  return SPACE + FONT_SIZE * sum(ems);
 }
 
 function place({ text, zeros }: Resolution): { cells: Placed[]; width: number } {
@@ -81,7 +82,7 @@ export function resolutionView(resolution: Resolution): { html: string; text: st
     const right = Math.max(...own.map((cell) => cell.middle + cell.width / 2)) - 2;
     return [{ gap, start, left, right, target: (left + right) / 2 }];
   });
-  const starts = [...new Set(links.map(({ start }) => start))];
+  const starts = distinct(links.map(({ start }) => start));
   const colourOf = (start = -1): string =>
     COLOURS[starts.indexOf(start) % COLOURS.length] ?? "#666";
   const tiers = tiersOf(

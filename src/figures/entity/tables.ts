@@ -4,7 +4,7 @@ import { ratio, scoresOf, totalCounts } from "../../metrics/resolution.js";
 import {
   countDetections,
   countPredictions,
-  countsByDocument,
+  countsWithInterval,
   isHit,
   type Prediction,
 } from "../../records/predictions.js";
@@ -12,11 +12,9 @@ import type { Run } from "../../records/store.js";
 import { groupBy } from "../../support/collections.js";
 import { differenceBetween, differenceColumn, PAIRED_NOTE } from "../difference.js";
 import { type Pool, poolRuns, predictionsOf } from "../pools.js";
-import { F_COLUMN } from "../results-table.js";
+import { F_COLUMN, INTERVAL_NOTE } from "../results-table.js";
 import type { Column, Row, Table } from "../table.js";
 import { baselinesOf, evaluatedIn, originNote, splitOf, UNMARKED_NOTE } from "./selection.js";
-
-const INTERVAL_NOTE = "Brackets: 95% bootstrap interval over documents.";
 
 type Test = (traits: readonly string[]) => boolean;
 
@@ -37,9 +35,9 @@ function groupsOf(predictions: readonly Prediction[], isTestOnly: boolean): Reco
 }
 
 function scoreCells(predictions: readonly Prediction[]): Row {
-  const documents = [...countsByDocument(predictions).values()];
-  const [f1Low, f1High] = f1Interval(documents);
-  return { f1: scoresOf(totalCounts(documents)).f1, f1Low, f1High };
+  const counts = countsWithInterval(predictions);
+  const [f1Low, f1High] = counts.interval;
+  return { f1: scoresOf(counts).f1, f1Low, f1High };
 }
 
 function comparisonCells(

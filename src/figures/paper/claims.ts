@@ -119,7 +119,8 @@ function publishedGap([ahead, behind]: Test["published"] = [{}, {}]): PublishedF
 }
 
 export function claimsTable(study: Study): Table {
-  const tests = [...layerTests(study), positionalTest(study), ...modeTests(study)];
+  const modes = modeTests(study);
+  const tests = [...layerTests(study), positionalTest(study), ...modes];
   const rows = tests.map(({ claim, comparison, ahead, behind, published }) => {
     const difference = ahead && behind && differenceFrom(behind, ahead, study.split);
     const verdict = difference ? verdictOf(difference, behind) : NOT_RUN;
@@ -136,7 +137,7 @@ export function claimsTable(study: Study): Table {
     : [];
   return studyTable(
     study,
-    [...study.sweep, ...modeTests(study).flatMap(({ ahead, behind }) => [ahead, behind])],
+    [...study.sweep, ...modes.flatMap(({ ahead, behind }) => [ahead, behind])],
     {
       title: "The claims of Aloraini and Poesio (2020)",
       notes: [

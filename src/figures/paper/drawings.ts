@@ -47,6 +47,16 @@ function encoderSweeps(pools: readonly Pool[]): Pool[] {
 
 const transferred: Drawing["select"] = (pools) => transferMatrix(pools).pools;
 
+function tableAndFigure(
+  name: Parameters<typeof paperTable>[0] & Parameters<typeof paperFigure>[0],
+  shared: Omit<Drawing, "name" | "draw">,
+): Drawing[] {
+  return [
+    { ...shared, name, draw: (runs) => paperTable(name, runs) },
+    { ...shared, name, draw: (runs) => paperFigure(name, runs) },
+  ];
+}
+
 export const PAPER_DRAWINGS: readonly Drawing[] = [
   {
     name: "systems",
@@ -59,38 +69,15 @@ export const PAPER_DRAWINGS: readonly Drawing[] = [
     select: onMainEncoder(ofStudy(isSwept, isCompared)),
     draw: (runs) => paperTable("claims", runs),
   },
-  { name: "ablations", select: ablated, draw: (runs) => paperTable("ablations", runs) },
-  { name: "ablations", select: ablated, draw: (runs) => paperFigure("ablations", runs) },
-  {
-    name: "encoders",
-    select: reencoded,
-    readsScores: atBestLayer,
-    draw: (runs) => paperTable("encoders", runs),
-  },
-  {
-    name: "encoders",
-    select: reencoded,
-    readsScores: atBestLayer,
-    draw: (runs) => paperFigure("encoders", runs),
-  },
+  ...tableAndFigure("ablations", { select: ablated }),
+  ...tableAndFigure("encoders", { select: reencoded, readsScores: atBestLayer }),
   {
     name: "encoder-sweep",
     select: encoderSweeps,
     readsScores: hasSeveralSeeds,
     draw: layerSweepFigure,
   },
-  {
-    name: "transfer",
-    acrossCorpora: true,
-    select: transferred,
-    draw: (runs) => paperTable("transfer", runs),
-  },
-  {
-    name: "transfer",
-    acrossCorpora: true,
-    select: transferred,
-    draw: (runs) => paperFigure("transfer", runs),
-  },
+  ...tableAndFigure("transfer", { acrossCorpora: true, select: transferred }),
   {
     ...{ name: "transfer-layers", acrossCorpora: true, readsScores: hasSeveralSeeds },
     select: transferSweeps,

@@ -1,10 +1,7 @@
-import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { validate } from "../../support/validation.js";
-import { packagePath } from "../../support/paths.js";
+import { publishedTables, share } from "../published.js";
 import type { Column } from "../table.js";
 
-const share = z.number().transform((percent) => Number((percent / 100).toFixed(4)));
 const counts = z.record(z.string(), z.number());
 
 const schema = z.object({
@@ -31,10 +28,10 @@ export const PUBLISHED_NAMES: Readonly<Record<string, string>> = {
 };
 
 /** The paper's tables, with scores as fractions. */
-export function published(): z.infer<typeof schema> {
-  const path = packagePath("data", "published", "aloraini-poesio-2020.json");
-  return validate(schema, JSON.parse(readFileSync(path, "utf8")), path);
-}
+export const published: () => z.infer<typeof schema> = publishedTables(
+  "aloraini-poesio-2020.json",
+  schema,
+);
 
 export type PublishedF = { readonly zh?: number; readonly ar?: number };
 

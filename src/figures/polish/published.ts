@@ -1,9 +1,6 @@
-import { readFileSync } from "node:fs";
 import { z } from "zod";
-import { validate } from "../../support/validation.js";
-import { packagePath } from "../../support/paths.js";
+import { publishedTables, share } from "../published.js";
 
-const share = z.number().transform((percent) => Number((percent / 100).toFixed(4)));
 const scores = { precision: share, recall: share, f1: share };
 const row = {
   clusters: z.enum(["gold", "ikar", "bartek"]),
@@ -25,7 +22,7 @@ export const PUBLISHED_NOTE =
   "They are not comparable with ours.";
 
 /** The paper's tables, with scores as fractions. */
-export function published(): z.infer<typeof schema> {
-  const path = packagePath("data", "published", "kaczmarek-marcinczuk-2017.json");
-  return validate(schema, JSON.parse(readFileSync(path, "utf8")), path);
-}
+export const published: () => z.infer<typeof schema> = publishedTables(
+  "kaczmarek-marcinczuk-2017.json",
+  schema,
+);

@@ -133,7 +133,8 @@ function matrixOf<T>(
   const values = new Float32Array(items.length * columns);
   let first = 0;
   for (const { part, size, classOf } of Object.values(table)) {
-    for (let row = 0; (!part || uses(options, part)) && row < items.length; row++) {
+    const isUsed = !part || uses(options, part);
+    for (let row = 0; isUsed && row < items.length; row++) {
       const own = classOf(items[row]!);
       if (own !== NONE) values[row * columns + first + own] = STRENGTH;
     }

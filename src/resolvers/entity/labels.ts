@@ -1,8 +1,7 @@
 /** Which links are right, by a labelled reading's entities. Only training and calibration ask. */
-import { matchesMention } from "../../document/coreference.js";
+import { entitiesOfZero, isAnaphoric, matchesMention } from "../../document/coreference.js";
 import type { Entity, Zero } from "../../document/model.js";
 import type { Reading } from "../../document/reading.js";
-import { antecedentsOf, entitiesOfZero } from "../../document/coreference.js";
 import { groupBy, memoize } from "../../support/collections.js";
 import { type Member, membersOf } from "./members.js";
 
@@ -26,7 +25,7 @@ export const labelsOf: (reading: Reading) => Labels = memoize((reading: Reading)
       .map(({ entity }) => entity);
   });
   const anaphoric = membersOf(reading).map(({ phrase, zero, index }) => {
-    if (zero) return antecedentsOf(document, zeroIndex.get(zero)!).length > 0;
+    if (zero) return isAnaphoric(document, zeroIndex.get(zero)!);
     return entities[index]!.some(({ mentions: [first] }) =>
       first!.sentence === phrase!.sentence
         ? first!.end <= phrase!.start
@@ -41,8 +40,8 @@ export const labelsOf: (reading: Reading) => Labels = memoize((reading: Reading)
 
 /** A link to a zero is right only where following it ends rightly: in a mention, or in none. */
 export function isRightLink(labels: Labels, anaphor: Member, antecedent: Member): boolean {
-  const isAnaphoric = labels.isAnaphoric(anaphor);
-  if (antecedent === anaphor) return !isAnaphoric;
+  const anaphoric = labels.isAnaphoric(anaphor);
+  if (antecedent === anaphor) return !anaphoric;
   if (!labels.corefer(anaphor, antecedent)) return false;
-  return antecedent.zero ? labels.isAnaphoric(antecedent) === isAnaphoric : isAnaphoric;
+  return antecedent.zero ? labels.isAnaphoric(antecedent) === anaphoric : anaphoric;
 }

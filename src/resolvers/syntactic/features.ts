@@ -1,5 +1,6 @@
 /** The features that Zhao and Ng (2007) and Chen and Ng (2016) share, as later work codes them. */
 import type { Document, Phrase } from "../../document/model.js";
+import { isSubject } from "../../document/relations.js";
 import { memoize, range, sum } from "../../support/collections.js";
 import { compareNearness } from "../choice.js";
 import type { Problem } from "../resolver.js";
@@ -89,7 +90,7 @@ const sameSentence = ({ gap, candidate }: Pair): boolean =>
 
 export const CANDIDATE_FEATURES: Table<Pair> = {
   ...placeFeatures("candidate"),
-  "candidate is subject": ({ candidate }) => ["subject", "topic"].includes(candidate.role),
+  "candidate is subject": ({ candidate }) => isSubject(candidate),
   "candidate is object": ({ candidate }) => ["object", "indirect-object"].includes(candidate.role),
   "candidate has another role": ({ candidate }) => candidate.role === "other",
   "candidate is adverbial": isAdverbial,
