@@ -7,11 +7,11 @@ import type { Document, HeadedSpan, Phrase } from "../document/model.js";
 import { plainTextOf, type TokenPlace } from "../document/plain-text.js";
 import { gapWord, headWord, spanWords } from "../document/reading.js";
 import { type Prediction, scoredCandidate } from "../records/predictions.js";
-import { chosenIndex } from "../resolvers/choice.js";
-import type { Model, ReadText, TextReader } from "../resolvers/resolver.js";
+import type { Model, ReadText, Resolver, TextReader } from "../resolvers/resolver.js";
 import { range } from "../support/collections.js";
 import type { WorkOptions } from "../support/progress.js";
 import { fillerOf } from "../text/filler.js";
+import { checkAnswer } from "./answers.js";
 
 /** Records count in the corpus's own tokens, so that views can show them in its text. */
 function markFindings(
@@ -62,24 +62,23 @@ function markFindings(
 
 /** Another system's answers for the zeros and phrases that the detectors found. */
 async function answeredBy(
-  model: Model,
+  { resolver, model }: { resolver: Resolver; model: Model },
+  documents: readonly Document[],
   detections: readonly Detection[],
   work: WorkOptions,
 ): Promise<ReadText[]> {
-  const problems = detections.flatMap(({ document }) =>
-    document.zeros.map((zero) => ({ document, zero, candidates: candidatesOf(document, zero) })),
+  const questions = detections.flatMap(({ document }, at) =>
+    document.zeros.map((zero, index) => ({
+      problem: { document, zero, candidates: candidatesOf(document, zero) },
+      place: `zero ${index} of those found in ${documents[at]!.id}`,
+    })),
   );
+  const problems = questions.map(({ problem }) => problem);
   const answers = await model.resolve(problems, { ...work, mayDecline: true });
-  const zeros = problems.map((problem, at) => {
-    const { scores, candidates = problem.candidates } = answers[at]!;
-    const chosen = chosenIndex(problem, answers[at]!);
-    return {
-      scores,
-      candidates,
-      chosen,
-      probability: NaN,
-      chain: chosen === null ? [] : [candidates[chosen]!],
-    };
+  const zeros = questions.map(({ problem, place }, at) => {
+    const answer = checkAnswer(resolver, problem, answers[at], place);
+    const chain = answer.chosen === null ? [] : [answer.candidates[answer.chosen]!];
+    return { ...answer, probability: NaN, chain };
   });
   return detections.map((detection) => ({
     detection,
@@ -89,13 +88,14 @@ async function answeredBy(
 
 /** `reader` finds the zeros. If it is not the model's own, the model only links them. */
 export async function predictText(
-  { model, reader }: { model: Model; reader: TextReader },
+  { reader, ...system }: { resolver: Resolver; model: Model; reader: TextReader },
   documents: readonly Document[],
   split: string,
   work: WorkOptions,
 ): Promise<Prediction[]> {
   const read = await reader.readDocuments(documents, work);
   const detections = read.map(({ detection }) => detection);
-  const findings = reader === model.reader ? read : await answeredBy(model, detections, work);
+  const findings =
+    reader === system.model.reader ? read : await answeredBy(system, documents, detections, work);
   return documents.flatMap((labelled, at) => markFindings(labelled, findings[at]!, split));
 }

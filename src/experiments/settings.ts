@@ -42,7 +42,7 @@ export async function examine(
     lender,
     async predict(documents, split) {
       const predictions = reader
-        ? await predictText({ model, reader }, documents, split, options)
+        ? await predictText({ ...saved, reader }, documents, split, options)
         : await predict(saved, documents, split, {
             ...options,
             mayDecline: setting === "gold-zeros",

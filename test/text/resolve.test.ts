@@ -3,9 +3,11 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
+import { corpusFromNotation } from "../../src/corpora/from-notation.js";
 import { loadCorpus } from "../../src/corpora/load.js";
 import { evaluate } from "../../src/experiments/evaluate.js";
 import { resolve } from "../../src/experiments/resolve.js";
+import { defineResolver } from "../../src/resolvers/custom.js";
 import { LONGEST_TEXT } from "../../src/text/input.js";
 import { prodrop, rejects, scratch } from "../helpers/environment.js";
 
@@ -106,6 +108,15 @@ test("from plain text it finds most of the sample's zeros, and links them better
   const rule = await evaluate(corpus, { split: "test", setting: "text", system: "nearest-np" });
   assert.equal(rule.detection, shipped.detection);
   assert.ok(shipped.detection.f1 > 0.7 && shipped.f1 > rule.f1 && rule.hits > 0);
+});
+
+test("from plain text too, a resolver's scores must be finite", async () => {
+  const corpus = corpusFromNotation("[Ana]1 llegó tarde. Ø1 Estaba cansada.", { language: "es" });
+  const system = defineResolver({ name: "broken", score: () => NaN });
+  await rejects(
+    () => evaluate(corpus, { setting: "text", system }),
+    /broken must give each candidate a finite score \(zero 0 of those found in /,
+  );
 });
 
 test("the command needs no TensorFlow, and prints the keys that scripts rely on", () => {
