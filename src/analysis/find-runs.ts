@@ -1,5 +1,5 @@
 import { existsSync } from "node:fs";
-import { distinct } from "../support/collections.js";
+import { distinct, preferring } from "../support/collections.js";
 import { PAPER_SETTING } from "../figures/pools.js";
 import type { RunRecord } from "../records/record.js";
 import {
@@ -78,11 +78,8 @@ function shortName({ config }: RunRecord): string {
 
 /** A short name means the system as it comes, in the first paper's setting, where there is such a run. */
 function plainest(found: readonly Found[]): readonly Found[] {
-  const preferences = [
-    ({ record }: Found): boolean => record.config.changed.length === 0,
-    ({ record }: Found): boolean => record.config.setting === PAPER_SETTING,
-  ];
-  return preferences.reduce((left, holds) => (left.some(holds) ? left.filter(holds) : left), found);
+  const unchanged = preferring(found, ({ record }) => record.config.changed.length === 0);
+  return preferring(unchanged, ({ record }) => record.config.setting === PAPER_SETTING);
 }
 
 /** The run that a user names: by `SYSTEM[:LAYERS[:SEED]]`, by id, or by its record's path. */

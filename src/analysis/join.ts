@@ -1,6 +1,7 @@
 import type { Corpus } from "../corpora/corpus.js";
 import type { Document } from "../document/model.js";
 import { spacedText } from "../document/text.js";
+import { isSingleLayer } from "../encoder/layers.js";
 import { distinct } from "../support/collections.js";
 import { familyKey } from "../figures/pools.js";
 import type { Prediction } from "../records/predictions.js";
@@ -120,7 +121,7 @@ export function joinRuns(
       const { system, setting, layers, seed } = record.config;
       return {
         ...{ id: record.id, name: names[at]!, system, setting, scoreKind: record.scoreKind },
-        layer: /^\d+$/.test(layers ?? "") ? Number(layers) : null,
+        layer: isSingleLayer(layers) ? Number(layers) : null,
         sweep: `${familyKey(record)} ${seed}`,
         attempts: cases.map(({ attempts }) => attempts.get(at) ?? null),
       };

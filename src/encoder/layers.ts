@@ -8,6 +8,11 @@ import type { Encoder } from "./encoder.js";
  */
 export type LayerSetting = number | string;
 
+/** Whether a record's `layers` is one layer, and neither a mix nor absent. */
+export function isSingleLayer(layers: string | null): boolean {
+  return /^\d+$/.test(layers ?? "");
+}
+
 /** The layers that a setting reads, in a model of `depth` blocks. */
 export function layersOf(setting: LayerSetting, depth: number): number[] {
   if (setting === "all") return range(1, depth + 1);

@@ -1,5 +1,5 @@
 /** Turns sentences into BERT's input, and says which pieces each wanted vector is the mean of. */
-import type { Document, Span, Zero } from "../document/model.js";
+import type { Document, Span, Token, Zero } from "../document/model.js";
 import { tokenText } from "../document/text.js";
 import { normaliseArabic } from "../languages/arabic.js";
 import { groupBy, range } from "../support/collections.js";
@@ -36,10 +36,14 @@ export interface DocumentPlan {
   readonly windows: readonly Window[];
   /** For each query, its rows: the word before, the word after, then each span. */
   readonly rows: readonly (readonly number[])[];
-  readonly rowCount: number;
 }
 
 const GAP_MARKER = "*";
+
+/** A word as it is given to the tokenizer. */
+export function encoderWord(token: Token, language: string): string {
+  return language === "ar" ? normaliseArabic(tokenText(token)) : tokenText(token);
+}
 
 interface Layout {
   readonly pieces: number[];
@@ -63,8 +67,7 @@ function layOut(
       gaps.get(`${sentence} ${position}`)?.forEach(() => append(wordPieces.idsOf(GAP_MARKER)));
       const token = tokens[position];
       if (!token && segments === 2 && sentence < sentences.at(-1)! - 1) continue;
-      const text = token && tokenText(token);
-      const word = text && document.language === "ar" ? normaliseArabic(text) : text;
+      const word = token && encoderWord(token, document.language);
       ranges.push(append(word === undefined ? [wordPieces.separator] : wordPieces.idsOf(word)));
     }
     words.set(sentence, ranges);
@@ -111,5 +114,5 @@ export function planDocument(
     windows.push({ pieces: layout.pieces, ranges, ...(hasTwo && { secondFrom }) });
     rowCount += ranges.length;
   }
-  return { windows, rows: queries.map((query) => rows.get(query)!), rowCount };
+  return { windows, rows: queries.map((query) => rows.get(query)!) };
 }

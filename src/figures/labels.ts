@@ -1,3 +1,4 @@
+import { isSingleLayer } from "../encoder/layers.js";
 import { DEFAULT_ENCODER } from "../encoder/model-files.js";
 import type { RunRecord } from "../records/record.js";
 import { distinct, groupBy } from "../support/collections.js";
@@ -110,7 +111,7 @@ export class Labels {
 }
 
 export function layerName(layers: string): string {
-  return /^\d+$/.test(layers) ? `layer ${layers}` : `layers ${layers}`;
+  return isSingleLayer(layers) ? `layer ${layers}` : `layers ${layers}`;
 }
 
 function layerSuffix({ record: { config } }: Pool): string {

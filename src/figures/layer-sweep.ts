@@ -1,3 +1,4 @@
+import { isSingleLayer } from "../encoder/layers.js";
 import { ceilingOf } from "../metrics/resolution.js";
 import type { Run } from "../records/store.js";
 import { InputError } from "../support/errors.js";
@@ -43,13 +44,12 @@ export interface Marks {
   readonly scores: readonly { readonly layers: string; readonly f1: number }[];
 }
 
-const isSingle = (layers: string): boolean => /^\d+$/.test(layers);
 const layersOf = ({ record }: Pool): string => record.config.layers!;
 
 /** Single layers lie at their numbers, and mixtures such as last4 after a gap. */
 function placeLayers(names: readonly string[]): { places: Map<string, number>; gap?: number } {
-  const singles = names.filter(isSingle).sort(naturalOrder);
-  const mixtures = names.filter((name) => !isSingle(name)).sort((a, b) => naturalOrder(b, a));
+  const singles = names.filter(isSingleLayer).sort(naturalOrder);
+  const mixtures = names.filter((name) => !isSingleLayer(name)).sort((a, b) => naturalOrder(b, a));
   const last = Number(singles.at(-1) ?? 0);
   const places = new Map([
     ...singles.map((name) => [name, Number(name)] as const),
@@ -61,12 +61,12 @@ function placeLayers(names: readonly string[]): { places: Map<string, number>; g
 function seriesTraces(name: string, series: number, all: readonly Point[]): PlotlyAttributes[] {
   const shared = { type: "scatter", name: plotText(name), legendgroup: `${series}` };
   const parts = [true, false]
-    .map((single) => all.filter(({ layers }) => isSingle(layers) === single))
+    .map((single) => all.filter(({ layers }) => isSingleLayer(layers) === single))
     .filter((part) => part.length > 0);
   const means = parts.map((part, index) => ({
     ...shared,
     showlegend: index === 0,
-    mode: part.length > 1 && isSingle(part[0]!.layers) ? "lines+markers" : "markers",
+    mode: part.length > 1 && isSingleLayer(part[0]!.layers) ? "lines+markers" : "markers",
     x: part.map(({ x }) => x),
     y: part.map(({ f1 }) => points(f1)),
     error_y: whiskers(part, colourOf(series)),

@@ -2,11 +2,15 @@
 import type { RunIdentity } from "./provenance.js";
 import type { RunRecord } from "./record.js";
 
+/** The options that name the corpus that a model learned from. */
+export function originOptions({ name, checksum }: RunIdentity["corpus"]): Record<string, string> {
+  return { trainedOn: name, trainedOnChecksum: checksum };
+}
+
 /** The model of `source` on another corpus. As a changed option, its origin keeps it out of pools. */
 export function transferIdentity(source: RunIdentity, corpus: RunIdentity["corpus"]): RunIdentity {
   const { config, encoder } = source;
-  const origin = { trainedOn: source.corpus.name, trainedOnChecksum: source.corpus.checksum };
-  const options = { ...config.options, ...origin };
+  const options = { ...config.options, ...originOptions(source.corpus) };
   const changed = [...config.changed, "trainedOn"];
   return { config: { ...config, options, changed }, corpus, encoder };
 }

@@ -54,3 +54,8 @@ export function memoize<K extends object, V>(compute: (key: K) => V): (key: K) =
 export function distinct<T>(values: readonly T[]): T[] {
   return [...new Set(values)];
 }
+
+/** The items that pass `test`, or all if none does. */
+export function preferring<T>(items: readonly T[], test: (item: T) => boolean): readonly T[] {
+  return items.some(test) ? items.filter(test) : items;
+}

@@ -1,6 +1,7 @@
 /** The paper's network with one thing changed: an option, or the encoder. */
+import { isSingleLayer } from "../../encoder/layers.js";
+import { preferring } from "../../support/collections.js";
 import { differenceColumn, differenceFrom, PAIRED_NOTE } from "../difference.js";
-import { preferring } from "../kinds.js";
 import { CEILING_NOTE, Labels } from "../labels.js";
 import { familiesOf, highestOn, type Pool, withBestLayers } from "../pools.js";
 import { CEILING_COLUMN, F_COLUMN } from "../results-table.js";
@@ -63,7 +64,7 @@ export function ablationsOf(study: Study): Variant[] {
 
 /** Encoders are compared at one layer each, since an ONNX export has no mix to offer. */
 export function singleLayersOf(family: readonly Pool[]): readonly Pool[] {
-  return preferring(family, ({ record }) => /^\d+$/.test(record.config.layers ?? ""));
+  return preferring(family, ({ record }) => isSingleLayer(record.config.layers));
 }
 
 export function encodersOf(study: Study): Variant[] {

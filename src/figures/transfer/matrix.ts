@@ -1,6 +1,6 @@
 /** The paper's network, by the corpus that it learned from and the corpus that it was scored on. */
 import type { RunRecord } from "../../records/record.js";
-import { trainedElsewhere } from "../../records/transfer.js";
+import { originOptions, trainedElsewhere } from "../../records/transfer.js";
 import { distinct, groupBy } from "../../support/collections.js";
 import { sha256OfValue } from "../../support/hash.js";
 import { isPaperSystem, isRule, isTransfer, withMainEncoder } from "../kinds.js";
@@ -48,8 +48,7 @@ export function sourceOf({ record }: Pool): string {
 
 /** Equal for a model's records on every corpus, and at every layer. */
 function modelKey({ config, corpus, encoder }: RunRecord): string {
-  const origin = { trainedOn: corpus.name, trainedOnChecksum: corpus.checksum };
-  const options = { ...origin, ...config.options };
+  const options = { ...originOptions(corpus), ...config.options };
   return sha256OfValue([config.system, config.systemVersion, options, encoder?.checksum ?? null]);
 }
 

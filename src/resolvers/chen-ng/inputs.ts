@@ -1,9 +1,8 @@
 /** What each tower reads: static word vectors, then the syntactic features. */
 import type { Token } from "../../document/model.js";
-import { tokenText } from "../../document/text.js";
 import type { Encoder } from "../../encoder/encoder.js";
 import type { Pretrained } from "../../encoder/pretrained.js";
-import { normaliseArabic } from "../../languages/arabic.js";
+import { encoderWord } from "../../encoder/windows.js";
 import { memoize } from "../../support/collections.js";
 import type { Problem } from "../resolver.js";
 import { CANDIDATE_FEATURES, pairsOf, type Table, ZERO_FEATURES } from "../syntactic/features.js";
@@ -43,7 +42,7 @@ export function inputReader(
   const [known, absent] = [new Map<string, Float32Array>(), new Float32Array(width)];
   const vectorOf = (token: Token | undefined, language: string): Float32Array => {
     if (!token) return absent;
-    const word = language === "ar" ? normaliseArabic(tokenText(token)) : tokenText(token);
+    const word = encoderWord(token, language);
     if (!known.has(word)) {
       known.set(word, staticVector(pretrained.embeddings("word", wordPieces.idsOf(word)), width));
     }
