@@ -1,4 +1,5 @@
 import type { Run } from "../records/store.js";
+import { preferring } from "../support/collections.js";
 import { comparisonFigure } from "./comparison.js";
 import { ENTITY_DRAWINGS } from "./entity/drawings.js";
 import { isEntity } from "./entity/selection.js";
@@ -6,10 +7,10 @@ import type { Figure } from "./figure.js";
 import { genreFigure, genreTable, hasPointInterval } from "./genres.js";
 import { headlinePools, headlineTable } from "./headline.js";
 import {
+  atComparableLayers,
   isPaperSystem,
   isRule,
   isTransfer,
-  preferring,
   wholeSystems,
   withMainEncoder,
   withoutVariants,
@@ -75,9 +76,8 @@ function sweeps(all: readonly Pool[]): Pool[] {
 /** Where the paper's network was run as it comes, its variants have figures of their own. */
 function compared(pools: readonly Pool[]): Pool[] {
   const plain = withoutVariants(pools);
-  return withBestLayers(
-    wholeSystems(pools).filter((pool) => !isPaperSystem(pool) || plain.includes(pool)),
-  );
+  const shown = wholeSystems(pools).filter((pool) => !isPaperSystem(pool) || plain.includes(pool));
+  return withBestLayers(atComparableLayers(shown));
 }
 
 /** The table shows one split: that of the systems trained on the corpus, where there are any. */
@@ -118,7 +118,7 @@ export const DRAWINGS: readonly Drawing[] = [
   { name: "genres", select: byGenre, readsScores: readsGenres, draw: genreTable },
   {
     name: "genres",
-    select: (pools) => withoutVariants(pools.filter(inPaperSetting)),
+    select: (pools) => atComparableLayers(withoutVariants(pools.filter(inPaperSetting))),
     readsScores: readsGenres,
     draw: genreFigure,
   },

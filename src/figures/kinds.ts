@@ -2,7 +2,8 @@
 import { DEFAULT_ENCODER } from "../encoder/model-files.js";
 import { trainedElsewhere } from "../records/transfer.js";
 import { PAPER_SYSTEMS } from "../resolvers/paper/options.js";
-import type { Pool } from "./pools.js";
+import { preferring } from "../support/collections.js";
+import { familiesOf, hasSplit, type Pool } from "./pools.js";
 
 export function isTransfer({ record }: Pool): boolean {
   return trainedElsewhere(record) !== undefined;
@@ -14,11 +15,6 @@ export function isRule({ record: { config } }: Pool): boolean {
 
 export function isPaperSystem({ record }: Pool): boolean {
   return Object.hasOwn(PAPER_SYSTEMS, record.config.system);
-}
-
-/** The pools that pass `test`, or all if none does. */
-export function preferring(pools: readonly Pool[], test: (pool: Pool) => boolean): readonly Pool[] {
-  return pools.some(test) ? pools.filter(test) : pools;
 }
 
 /** Without the other encoders, where the default one is among them. */
@@ -42,5 +38,22 @@ export function withoutVariants(pools: readonly Pool[]): Pool[] {
         other.setting !== config.setting ||
         other.changed.length >= config.changed.length,
     ),
+  );
+}
+
+/**
+ * Without a dev split a sweep has no best layer. It keeps the layers at which its system also has
+ * lone runs, so that those can be compared with it.
+ */
+export function atComparableLayers(pools: readonly Pool[]): readonly Pool[] {
+  const families = familiesOf(pools);
+  const lone = families.filter(({ length }) => length === 1).flat();
+  const hasPeer = ({ record: { config } }: Pool): boolean =>
+    lone.some(
+      ({ record: { config: peer } }) =>
+        peer.system === config.system && peer.layers === config.layers,
+    );
+  return families.flatMap((family) =>
+    family.every((pool) => hasSplit(pool, "dev")) ? family : preferring(family, hasPeer),
   );
 }

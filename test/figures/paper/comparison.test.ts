@@ -154,6 +154,18 @@ test("the general figures leave out other encoders, transfer and partial systems
   }
 });
 
+test("a sweep without a dev split is compared at the layer of its peers, not at its best", () => {
+  const swept = [away("zh", 8, 0.7), away("zh", 9, 0.6)];
+  const options = { trainedOn: "ja", trainedOnChecksum: "ja" };
+  const peer = net(9, 0, { corpus: "zh", checksum: "zh", options, splits: { test: 0.5 } });
+  for (const name of ["comparison", "genres"]) {
+    const { select } = DRAWINGS.findLast((drawing) => drawing.name === name);
+    const layers = (runs) => select(poolRuns(runs)).map(({ record }) => record.config.layers);
+    assert.equal(layers([...swept, peer]), ["9", "9"]);
+    assert.equal(layers(swept), ["8", "9"]);
+  }
+});
+
 test("a corpus's cross-validated runs keep their table by genre beside runs on its test split", () => {
   const { select } = DRAWINGS.find(({ name }) => name === "genres");
   const folded = rule("crete", { setting: "gold-clusters", seed: 1, splits: { all: 0.5 } });
