@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { DEFAULT_ENCODER } from "../encoder/model-files.js";
 import { distinct, preferring } from "../support/collections.js";
 import { PAPER_SETTING } from "../figures/pools.js";
 import type { RunRecord } from "../records/record.js";
@@ -79,7 +80,8 @@ function shortName({ config }: RunRecord): string {
 /** A short name means the system as it comes, in the first paper's setting, where there is such a run. */
 function plainest(found: readonly Found[]): readonly Found[] {
   const unchanged = preferring(found, ({ record }) => record.config.changed.length === 0);
-  return preferring(unchanged, ({ record }) => record.config.setting === PAPER_SETTING);
+  const inSetting = preferring(unchanged, ({ record }) => record.config.setting === PAPER_SETTING);
+  return preferring(inSetting, ({ record }) => record.encoder?.name === DEFAULT_ENCODER);
 }
 
 /** The run that a user names: by `SYSTEM[:LAYERS[:SEED]]`, by id, or by its record's path. */

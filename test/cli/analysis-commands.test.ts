@@ -5,7 +5,10 @@ import * as assert from "uvu/assert";
 import { compare } from "../../src/analysis/compare.js";
 import { report } from "../../src/analysis/report.js";
 import { loadCorpus } from "../../src/corpora/load.js";
+import { DEFAULT_ENCODER } from "../../src/encoder/model-files.js";
+import { runId } from "../../src/records/provenance.js";
 import { writeRun } from "../../src/records/store.js";
+import { sha256 } from "../../src/support/hash.js";
 import { runRightOn, storyText } from "../analysis/toy.js";
 import { prodrop, rejects, scratch } from "../helpers/environment.js";
 
@@ -74,6 +77,19 @@ test("a short name means the run without changed options, in the first paper's s
     );
   }
   assert.equal(await compare(corpus, "toy:10", "toy:1:1", { from }), plain);
+});
+
+test("a short name means the run on the default encoder", async () => {
+  const { from, corpus } = await project();
+  const ids = [];
+  for (const encoder of [DEFAULT_ENCODER, "another"]) {
+    const run = runRightOn(corpus, () => true, { layers: "6" });
+    run.record.encoder = { name: encoder, checksum: sha256(encoder) };
+    ids.push((run.record.id = runId(run.record)));
+    await writeRun(from, run);
+  }
+  assert.is.not(ids[0], ids[1]);
+  assert.is((await compare(corpus, "toy:6", "toy:10", { from })).first.id, ids[0]);
 });
 
 test("compare takes ids and paths, needs no corpus, and explains an unclear name", async () => {
