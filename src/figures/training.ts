@@ -1,5 +1,6 @@
 import type { EpochResult } from "../records/record.js";
 import type { Run } from "../records/store.js";
+import { distinct } from "../support/collections.js";
 import { type Figure, type PlotlyAttributes, plotText } from "./figure.js";
 import { Labels, settingsNotes } from "./labels.js";
 import type { Pool } from "./pools.js";
@@ -28,6 +29,13 @@ function curves(pool: Pool, series: number, name: string): PlotlyAttributes[] {
   });
 }
 
+function lossNotes(pools: readonly Pool[]): string[] {
+  const kinds = distinct(pools.map(({ record }) => record.config.options["loss"]));
+  return kinds.length > 1
+    ? ["The losses are of different kinds, so compare their shapes only."]
+    : [];
+}
+
 /** Training loss and F on dev by epoch, with a line for each seed and the kept epoch ringed. */
 export function trainingFigure(runs: readonly Run[]): Figure {
   const { pools, leftOut } = narrow(selectAll(runs), hasEpochs, "not trained in epochs");
@@ -48,7 +56,7 @@ export function trainingFigure(runs: readonly Run[]): Figure {
     title: "Training by epoch",
     subtitle: labels.scope(["train", "dev"]),
     warning: labels.demonstration,
-    notes: [...seeds, ...settingsNotes(labels), ...leftOut],
+    notes: [...seeds, ...lossNotes(pools), ...settingsNotes(labels), ...leftOut],
     data: [...pools.flatMap((pool, series) => curves(pool, series, labels.full(pool))), rings],
     layout: {
       xaxis: { ...epochAxis, domain: [0, 0.44] },

@@ -100,6 +100,12 @@ test("training shows loss and dev F by epoch, and rings the epoch that was kept"
   assert.match(textOf(figure), "Not shown: 1 run not trained in epochs.");
 });
 
+test("training says when its losses cannot be compared", () => {
+  const run = (layers, loss) => syntheticRun({ layers, options: { loss } });
+  assert.match(textOf(trainingFigure([run("4", "any"), run("5", "each")])), "different kinds");
+  assert.not.match(textOf(trainingFigure([run("4", "any"), run("5", "any")])), "different kinds");
+});
+
 test("every figure of a demonstration says that it is one", () => {
   for (const draw of [layerSweepFigure, genreFigure, comparisonFigure, trainingFigure]) {
     assert.match(textOf(draw(syntheticSweep({ demonstration: true }))), "DEMONSTRATION");
