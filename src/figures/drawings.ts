@@ -82,7 +82,7 @@ function compared(pools: readonly Pool[]): Pool[] {
 
 /** The table shows one split: that of the systems trained on the corpus, where there are any. */
 function byGenre(pools: readonly Pool[]): readonly Pool[] {
-  const whole = wholeSystems(pools);
+  const whole = atComparableLayers(wholeSystems(pools));
   const own = whole.filter((pool) => !isTransfer(pool) && !isRule(pool));
   return own.length > 0 ? whole.filter((pool) => hasSplit(pool, chooseSplit(own))) : whole;
 }

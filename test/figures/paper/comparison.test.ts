@@ -158,8 +158,9 @@ test("a sweep without a dev split is compared at the layer of its peers, not at 
   const swept = [away("zh", 8, 0.7), away("zh", 9, 0.6)];
   const options = { trainedOn: "ja", trainedOnChecksum: "ja" };
   const peer = net(9, 0, { corpus: "zh", checksum: "zh", options, splits: { test: 0.5 } });
-  for (const name of ["comparison", "genres"]) {
-    const { select } = DRAWINGS.findLast((drawing) => drawing.name === name);
+  const drawings = DRAWINGS.filter(({ name }) => ["comparison", "genres"].includes(name));
+  assert.is(drawings.length, 3);
+  for (const { select } of drawings) {
     const layers = (runs) => select(poolRuns(runs)).map(({ record }) => record.config.layers);
     assert.equal(layers([...swept, peer]), ["9", "9"]);
     assert.equal(layers(swept), ["8", "9"]);
