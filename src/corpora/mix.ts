@@ -12,15 +12,15 @@ type Budget = readonly [train: number, dev: number];
 /** Words taken from each source. Encoding is most of a rebuild's time, and these bound it. */
 const BUDGETS: Readonly<Record<string, Budget>> = {
   written: [Infinity, Infinity],
-  "ancora-es": [100_000, 20_000],
-  "wac-ja": [50_000, Infinity],
-  "jcre3-ja": [7_000, 1_000],
-  "korkor-hu": [7_000, 1_000],
+  "ancora-es": [Infinity, Infinity],
+  "wac-ja": [Infinity, Infinity],
+  "jcre3-ja": [20_000, 2_000],
+  "korkor-hu": [Infinity, Infinity],
   "ecmt-ko": [3_000, 0],
   "rucor-ru": [4_000, 0],
   "litbank-en": [3_000, 0],
 };
-const TREEBANK: Budget = [3_500, 400];
+const TREEBANK: Budget = [6_000, 1_200];
 
 const TREEBANKS = CATALOG.filter(({ name, use }) => name.startsWith("ud-") && use === "train");
 
