@@ -127,7 +127,14 @@ const SMALL = {
   detectorEpochs: 1,
   rankers: 1,
 };
-const SMALL_OF = { "bert-features": { units: 2 }, "bert-finetuned": { blocks: 1 } };
+const SMALL_OF = {
+  "yin-2016": { units: 2 },
+  "yin-2017": { units: 2 },
+  "liu-2017": { units: 2, pseudoEpochs: 1 },
+  "yin-2018": { units: 2 },
+  "bert-features": { units: 2 },
+  "bert-finetuned": { blocks: 1 },
+};
 const sample = await loadCorpus("sample-pl");
 
 for (const system of SYSTEM_NAMES) {

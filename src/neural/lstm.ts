@@ -7,7 +7,7 @@
 import type { Tensor } from "@tensorflow/tfjs";
 import { range } from "es-toolkit";
 import type { Random } from "../support/random.js";
-import { type Pass, startsOf } from "./differentiable.js";
+import { dense, type Pass, startsOf } from "./differentiable.js";
 import { drawn, filled, type NamedEntry } from "./initialisers.js";
 import type { Matrix } from "./kernels.js";
 import type { TensorFlow } from "./tensorflow.js";
@@ -178,4 +178,20 @@ export function biLstm(
     return lstm(tensorFlow, project(layer), weights[`${layer}.recurrent`]!, steps);
   });
   return tensorFlow.tf.concat(halves, 1);
+}
+
+export function lstmWeights(...layer: Parameters<typeof biLstmWeights>): NamedEntry[] {
+  return biLstmWeights(...layer).filter(([name]) => name.startsWith(`${layer[0]}.forward.`));
+}
+
+/** [rows, units]: one direction alone, from each sequence's first row to its last. */
+export function forwardLstm(
+  pass: Pass,
+  name: string,
+  lengths: readonly number[],
+  input: Matrix,
+): Matrix {
+  const [layer, steps] = [`${name}.forward`, rowsByTime(lengths, "forward")];
+  const recurrent = pass.weights[`${layer}.recurrent`]!;
+  return lstm(pass.tensorFlow, dense(pass, layer, input), recurrent, steps);
 }

@@ -7,7 +7,12 @@ import { entityResolver } from "./entity.js";
 import { bertFeatures } from "./first-paper/bert-features.js";
 import { bertFinetuned } from "./first-paper/bert-finetuned.js";
 import { chenNg } from "./first-paper/chen-ng.js";
+import { chenNg2015 } from "./first-paper/chen-ng-2015.js";
+import { liu2017 } from "./first-paper/liu-2017.js";
 import { paperResolver } from "./first-paper/paper.js";
+import { yin2016 } from "./first-paper/yin-2016.js";
+import { yin2017 } from "./first-paper/yin-2017.js";
+import { yin2018 } from "./first-paper/yin-2018.js";
 import { zhaoNg } from "./first-paper/zhao-ng.js";
 import { clusterRule } from "./polish-paper/cluster-rules.js";
 import { crete, creteTuned } from "./polish-paper/crete.js";
@@ -31,7 +36,12 @@ const MODULES: Readonly<Record<string, Readonly<Record<string, Factory>>>> = {
     "paper-compact": (options, layers) => paperResolver("paper-compact", options, layers),
   },
   "first-paper/zhao-ng": { "zhao-ng": zhaoNg },
+  "first-paper/chen-ng-2015": { "chen-ng-2015": chenNg2015 },
   "first-paper/chen-ng": { "chen-ng": chenNg },
+  "first-paper/yin-2016": { "yin-2016": yin2016 },
+  "first-paper/yin-2017": { "yin-2017": yin2017 },
+  "first-paper/liu-2017": { "liu-2017": liu2017 },
+  "first-paper/yin-2018": { "yin-2018": yin2018 },
   "first-paper/bert-features": { "bert-features": bertFeatures },
   "first-paper/bert-finetuned": { "bert-finetuned": bertFinetuned },
   "polish-paper/crete": { crete, "crete-tuned": creteTuned },

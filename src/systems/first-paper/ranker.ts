@@ -121,7 +121,7 @@ export interface Design {
   open(documents: readonly Document[], work: WorkOptions): Promise<Scorer>;
 }
 
-const WEIGHTS_FILE = "weights.safetensors";
+export const WEIGHTS_FILE = "weights.safetensors";
 
 export function groupsOf<T extends Problem>(scorer: Scorer, problems: readonly T[]): T[][] {
   return [...groupBy(problems, (problem) => scorer.groupOf(problem)).values()];
