@@ -13,6 +13,8 @@ import { print, printText, TERMINAL } from "./terminal.js";
 
 const DATA_HELP = `
 PRODROP_MIRROR names a folder of NAME.tar.gz archives, which is tried before any download.
+PRODROP_GITHUB_URL replaces https://github.com. One failure does not stop the other corpora,
+and a second call fetches only what is missing.
 The groups are \`treebanks\`, \`ud-sample\`, \`mix\` (what the shipped models learn from) and \`all\`.
 
 Examples:
@@ -156,6 +158,16 @@ interface ConvertFlags extends CorpusFlags {
   readonly out?: string;
 }
 
+const CONVERT_HELP = `
+A zero is an empty node PRON, with its pronoun in FORM, its person, number and gender in
+FEATS, and its predicate and role in DEPS. A tree becomes dependencies through its heads,
+with \`dep\` for all but roles and punctuation, and a missing tag is X. An entity's or a
+sentence's id that is taken is changed. Files that declare different global.Entity fields
+are joined under the standard ones, and lose their other fields and links.
+
+Example:
+  prodrop convert sample --to conllu --split dev > dev.conllu`;
+
 export function convertCommand(program: Command): void {
   const command = program
     .command("convert")
@@ -167,10 +179,7 @@ export function convertCommand(program: Command): void {
     .option("--split <name>", "only this split: train, dev or test")
     .option("--out <file>", "write to this file, not to standard output");
   addCorpusOptions(command)
-    .addHelpText(
-      "after",
-      "\nExample:\n  prodrop convert sample --to conllu --split dev > dev.conllu",
-    )
+    .addHelpText("after", CONVERT_HELP)
     .action(async (corpus: string, flags: ConvertFlags) => {
       const { convert } = await import("../corpora/load.js");
       const { checkOutput, writeAtomically } = await import("../support/files.js");
@@ -188,6 +197,21 @@ export function convertCommand(program: Command): void {
 const SCORE_HELP = `
 Defaults follow the key's format: exact match with singletons for CoNLL-2012 and
 OntoNotes, and head match without singletons (as in CorefUD) for all others.
+
+Documents pair by id, and the rest in order. Both sides must have the same words, but
+their zeros may differ. The CoNLL-2012 scorer reads no words, so in that format a fifth
+of them may differ. Against a CoNLL-U file, another format counts as \`convert\` writes it.
+
+Mentions are paired one to one, in three rounds, with ties as in the CorefUD scorer:
+  1. zeros of one sentence, by their dependencies (not with --zero-match linear);
+  2. identical mentions, whose heads must also agree under --match head;
+  3. the rest, by the share of the gold mention that is covered. \`head\` needs the same
+     head, \`partial\` a response inside the gold mention and over its head, and \`exact\`
+     has no third round.
+
+A zero is detected if the response has one on its predicate, or without one in its gap.
+JSON has muc, bcub, ceafe, conll, zero and detection. The last two are null where neither
+side has a zero for them to count.
 
 Example:
   prodrop score gold.conllu system.conllu --match partial --json`;

@@ -19,7 +19,9 @@ interface CompareFlags extends CorpusFlags, FindFlags {
 
 const COMPARE_HELP = `
 A bare name means the system as the tables show it: unchanged, at its best layer on dev, with its
-seeds pooled. A TRAIT is a setting, a model, an encoder, or an option as NAME=VALUE.
+seeds pooled. A TRAIT is a setting, a model, an encoder, or an option as NAME=VALUE, and may be
+repeated. If a name still fits several runs, the error lists a name for each. Without --examples,
+a named corpus need not be on this machine.
 
 Examples:
   prodrop compare ancora-es entity paper
@@ -55,6 +57,15 @@ interface ReportFlags extends CorpusFlags, FindFlags {
   readonly json?: boolean;
 }
 
+const REPORT_HELP = `
+The page opens on dev, on the unchanged system with the best F there, and shows one split and one
+seed at a time. --split and --setting make it smaller. To go to a zero, search for its whole id,
+or end the address with #zero=ID, in which # is written %23.
+
+Examples:
+  prodrop report ancora-es --out errors.html
+  prodrop report sample --from runs --out errors.html`;
+
 export function reportCommand(program: Command): void {
   const command = program
     .command("report")
@@ -64,10 +75,7 @@ export function reportCommand(program: Command): void {
     .option("--split <name>", "only this split (default: all that the runs were scored on)")
     .option("--json", "print the file's name and counts as JSON");
   addCorpusOptions(addFindOptions(command))
-    .addHelpText(
-      "after",
-      "\nExamples:\n  prodrop report ancora-es --out errors.html\n  prodrop report sample --from runs --out errors.html",
-    )
+    .addHelpText("after", REPORT_HELP)
     .action(async (name: string, flags: ReportFlags) => {
       const { report } = await import("../reports/explorer/page.js");
       const { out, from, setting, split, json } = flags;

@@ -26,6 +26,22 @@ interface FiguresFlags extends FolderFlags {
   readonly json?: boolean;
 }
 
+const FIGURES_HELP = `
+A page is 16 cm wide, and a column 7.7 cm. Files that span corpora go to figures/ in the folder of
+runs, or to the top of --out. The first paper's Figure 1 needs the encoder, and its Table 2 the
+corpora; neither is downloaded.
+
+Up to 12 rows or 7 lines are all shown. Of more runs, the main ones are kept, in this order:
+  1. those on the corpus's current version, which is that of its latest run;
+  2. one setting: gold-azp, or else that with the most systems;
+  3. of each system, the runs nearest to its defaults, and every saved entity model;
+  4. of a sweep, the best layer on dev, except in views by layer;
+  5. if over 24 rows or 7 lines remain, the corpus with the most systems, then the best on dev.
+
+Examples:
+  prodrop figures --out paper
+  prodrop figures --from runs`;
+
 export function figuresCommand(program: Command): void {
   addFolderOptions(program.command("figures"))
     .description("Draw figures (SVG, PNG) and tables (Markdown, CSV) from recorded runs.")
@@ -36,10 +52,7 @@ export function figuresCommand(program: Command): void {
     )
     .option("--width <width>", "of the PDF and LaTeX: page, column or centimetres (default: page)")
     .option("--json", "print the files' paths as JSON")
-    .addHelpText(
-      "after",
-      "\nExamples:\n  prodrop figures --out paper\n  prodrop figures --from runs",
-    )
+    .addHelpText("after", FIGURES_HELP)
     .action(async ({ from, out, corpus, json, ...flags }: FiguresFlags) => {
       const { drawFigures } = await import("../reports/draw.js");
       const width = (Number(flags.width) || flags.width) as Width | undefined;

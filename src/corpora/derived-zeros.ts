@@ -1,4 +1,10 @@
-/** Dropped subjects, derived from gold dependency trees and the agreement of their verbs. */
+/**
+ * Dropped subjects, derived from gold dependency trees and the agreement of their verbs.
+ *
+ * A finite clause without a subject has a zero, whose predicate is the finite word. An impersonal
+ * third person has none. Where the tree cannot tell, the verbs are undecided, and neither answer is
+ * wrong. `subject-rules.ts` has what differs by language, and `topic-zeros.ts` Korean and Chinese.
+ */
 import type { Document, Referent, Token, TokenPlace, Zero } from "../document/model.js";
 import { type Agreement, isFiniteVerb, lemmaOf } from "../document/morphology.js";
 import { referentOf } from "../document/referent.js";

@@ -51,7 +51,7 @@ export interface Seen {
   readonly scored: boolean;
 }
 
-/** One system run on one corpus. It holds no corpus text. docs/records.md describes the files. */
+/** One system run on one corpus. It holds no corpus text. docs/experiments.md describes the files. */
 export interface RunRecord {
   readonly format: "prodrop-run";
   readonly version: typeof RECORD_VERSION;

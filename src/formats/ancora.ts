@@ -1,4 +1,11 @@
-/** AnCora's XML: one document a file, with a phrase-structure tree for each sentence. */
+/**
+ * AnCora's XML: one document a file, with a phrase-structure tree for each sentence.
+ *
+ * A zero is an empty `<sn elliptic="yes">`, and `missing="yes"` is none. `entity` on any element
+ * makes a mention, and no other coreference attribute is read. A split antecedent
+ * (`entity1+entity2`) is an entity of its own, and `singletonN` is none. A multiword token
+ * (`San_Telmo`) is one word, which an encoder sees with spaces. The head rules are ours.
+ */
 import type {
   Constituent,
   Document,

@@ -1,6 +1,11 @@
 /**
  * CCL, the XML of the Polish corpus KPWr: tokens with annotation channels, and relations between
  * them.
+ *
+ * A word takes its first reading with `disamb="1"`, or else its first. Names are the channels
+ * `nam_*` and `*_nam`, headed by `head="1"` or else their first noun or pronoun. Zeros are subjects,
+ * and stand just before their verb. Entities are the connected components of the identity links, so
+ * a name without a link is in none.
  */
 import type { Document, Entity, Mention, Phrase, Token, Zero } from "../document/model.js";
 import { isFiniteVerb } from "../document/morphology.js";

@@ -1,4 +1,7 @@
-/** KorKor's tab-separated files: Hungarian, with rows for zeros and links from head to head. */
+/**
+ * KorKor's tab-separated files: Hungarian, with rows for zeros and links from head to head. Chains
+ * follow `corefhead`, without part-whole links, and a mention is its head's phrase.
+ */
 import { dependencyPhrases } from "../document/candidates.js";
 import type {
   Document,

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -27,10 +27,12 @@ test("every command's help has an example of it, whose options it takes", () => 
   }
 });
 
-test("the manual lists every command", () => {
-  const manual = readFileSync(join(ROOT, "docs/cli.md"), "utf8");
-  for (const command of createProgram().commands)
-    assert.match(manual, new RegExp(`\`${command.name()}[ \`]`));
+test("the manual shows every command", () => {
+  const pages = readdirSync(join(ROOT, "docs")).map((page) => join(ROOT, "docs", page));
+  const manual = pages.map((page) => readFileSync(page, "utf8")).join("\n");
+  const isShown = (command) => new RegExp(`prodrop ${command.name()}[ \`]`).test(manual);
+  const missing = createProgram().commands.filter((command) => !isShown(command));
+  assert.equal(missing.map(nameOf), []);
 });
 
 for (const [typed, meant] of [

@@ -1,4 +1,11 @@
-/** CoNLL-U with CorefUD's entities, from blocks to documents. */
+/**
+ * CoNLL-U with CorefUD's entities, from blocks to documents.
+ *
+ * A file without `newdoc` is one document, and an entity id that two documents use is an entity in
+ * each. A mention headed by a zero is that zero, without any words that it also holds. One headed by
+ * another empty node, such as an elided verb, is an overt mention of its words. Scoring and writing
+ * use the file's own nodes, so there every mention counts as it was written.
+ */
 import { basename } from "node:path";
 import type {
   Dependency,

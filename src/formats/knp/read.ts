@@ -1,4 +1,13 @@
-/** KNP, the format of Kyoto University's Japanese corpora, from blocks to documents. */
+/**
+ * KNP, the format of Kyoto University's Japanese corpora, from blocks to documents.
+ *
+ * The format has no zeros, so the definition is ours: a ガ, ヲ or ニ slot of a verb, adjective or
+ * copula whose target is not `なし` and has no direct dependency with the predicate. Types such as
+ * `ガ≒` and `ガ２` make none. A zero stands just before its predicate, and joins the entity of each
+ * of its targets in the text. A phrase's last particle gives its role. `<rel>` tags are labels: they
+ * decide zeros and entities, and nothing else. The targets 著者 and 話し手 are the first person, and
+ * 読者 and 聞き手 the second; both are singular unless `AND` joins another target.
+ */
 import { endsBefore } from "../../document/coreference.js";
 import type {
   Dependency,

@@ -1,4 +1,4 @@
-/** The inline notation of docs/notation.md, from text to documents. */
+/** The inline notation of docs/corpora.md, from text to documents. */
 import { groupBy, range } from "es-toolkit";
 import type {
   Document,

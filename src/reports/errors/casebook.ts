@@ -7,7 +7,10 @@ import { compareNearness } from "../../document/text.js";
 import type { ScoreKind } from "../../evaluation/record.js";
 import { softmax } from "../../neural/softmax.js";
 
-/** What choosing a phrase would amount to. */
+/**
+ * What choosing a phrase would amount to. The span is wrong where it and a mention of the entity
+ * each hold the other's head. A name inside its title has another head, and so is a wrong entity.
+ */
 export type Verdict = "correct" | "right entity, wrong span" | "agreement clash" | "wrong entity";
 
 export interface JudgedPhrase extends Span {

@@ -5,17 +5,20 @@ import { type Casebook, type JoinedRun, rankingOf, type Traits, wordsOf } from "
 import type { Outcome } from "./counting.js";
 import { countsOfKind, type Kind, kindOf } from "./kinds.js";
 
-/** One zero of one run. docs/errors.md describes the columns. */
+/** One zero of one run. A value that does not apply, or that the corpus does not show, is null. */
 export interface ErrorRow extends Traits {
+  /** `DOCUMENT#3` for `zeros[3]`; `DOCUMENT@SENTENCE:POSITION` if only detected, with `~2` if twice. */
   readonly id: string;
   readonly kind: Kind;
   readonly document: string;
   readonly genre: string;
   readonly language: string;
+  /** How many there were. */
   readonly candidates: number;
   readonly predicate: string | null;
   readonly prediction: string | null;
   readonly predictionRole: Role | null;
+  /** In sentences. */
   readonly predictionDistance: number | null;
   /** What the run takes the zero to stand for. */
   readonly predictedPerson: string | null;
@@ -24,8 +27,9 @@ export interface ErrorRow extends Traits {
   readonly predictedPronoun: string | null;
   /** Null unless both the corpus and the run give a person. */
   readonly personOutcome: "right" | "wrong" | null;
+  /** The nearest earlier mention, but a noun phrase rather than a nearer possessive. */
   readonly gold: string | null;
-  /** Of the prediction. Null for a rule. */
+  /** Of the prediction: a softmax over the candidates, or the system's own. Null for a rule. */
   readonly probability: number | null;
   /** Of the best right candidate, from 1. */
   readonly goldRank: number | null;
