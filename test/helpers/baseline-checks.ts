@@ -14,10 +14,16 @@ import { initialWeights, scores } from "../../src/systems/first-paper/bert-featu
 import { chooseResolver } from "../../src/systems/systems.js";
 import { useTinyBert } from "./tiny-bert.js";
 
+const RECURRENT = { batchSize: 2, units: 4, learningRate: 1e-2 };
+
 export const SMALL_SYSTEMS = {
   "bert-finetuned": { layers: 4, options: { batchSize: 2, learningRate: 1e-3 } },
   "bert-features": { options: { batchSize: 2, units: 4, learningRate: 1e-2 } },
   "chen-ng": { options: { batchSize: 2, units: [6, 5], learningRate: 1e-2 } },
+  "yin-2016": { options: RECURRENT },
+  "yin-2017": { options: RECURRENT },
+  "liu-2017": { options: { ...RECURRENT, pseudoEpochs: 0 } },
+  "yin-2018": { options: RECURRENT },
 };
 
 export async function smallData() {

@@ -161,7 +161,7 @@ async function weightsOf(model: Model): Promise<NamedEntry[]> {
 }
 
 export function liu2017(given: JsonObject): Resolver {
-  const own = { units: 64, pseudoEpochs: 2, features: false, embeddings: defaultEncoder() };
+  const own = { units: 32, pseudoEpochs: 1, features: false, embeddings: defaultEncoder() };
   const settled = settleOptions(NAME, schema, { ...TRAINING_DEFAULTS, ...own }, given);
   const { options } = settled;
   const reader = readerOf(options);

@@ -1,4 +1,5 @@
 /** What the recurrent networks of Yin et al. and Liu et al. share: inputs, pooling and training. */
+import { sum } from "es-toolkit";
 import { z } from "zod";
 import type { Token } from "../../document/model.js";
 import {
@@ -9,8 +10,7 @@ import {
   joined,
   matMul,
   type Pass,
-  POOLINGS,
-  poolSequences,
+  startsOf,
 } from "../../neural/differentiable.js";
 import { drawn, type NamedEntry } from "../../neural/initialisers.js";
 import type { Matrix } from "../../neural/kernels.js";
@@ -48,6 +48,13 @@ export interface Sequences {
 export const tokensOf = ({ document }: Problem, sentence: number): readonly Token[] =>
   document.sentences[sentence]!.tokens;
 
+/** For each row of sequences with these lengths, the index of its sequence. */
+function ownersOf(lengths: readonly number[]): Int32Array {
+  const owners = new Int32Array(sum(lengths));
+  startsOf(lengths).forEach((start, at) => owners.fill(at, start, start + lengths[at]!));
+  return owners;
+}
+
 const featuresOf = memoize((problem: Problem): Float32Array =>
   joined(
     pairsOf(problem).flatMap((pair) => [
@@ -76,7 +83,7 @@ export class Batch {
     return this.pass.tensorFlow.tf.tensor2d(values, [values.length / FEATURE_COUNT, FEATURE_COUNT]);
   }
 
-  /** [words, WORD_UNITS]. Each distinct word is projected once. An empty text is one empty place. */
+  /** [words, WORD_UNITS]. A distinct word is projected once. An empty text is one empty place. */
   words(textsOf: (problem: Problem) => readonly Text[]): Sequences {
     const distinct = new Map<Float32Array, number>();
     const texts = this.problems.flatMap((problem) =>
@@ -90,8 +97,8 @@ export class Batch {
     );
     const shape: [number, number] = [distinct.size, this.vectors.width];
     const table = this.pass.tensorFlow.tf.tensor2d(joined([...distinct.keys()]), shape);
-    const rows = this.pick(dense(this.pass, "words", table, true), texts.flat());
-    return { rows: drop(this.pass, rows), lengths: texts.map(({ length }) => length) };
+    const rows = this.pick(drop(this.pass, dense(this.pass, "words", table, true)), texts.flat());
+    return { rows, lengths: texts.map(({ length }) => length) };
   }
 
   /** The states of the LSTM of this name over each text. */
@@ -120,18 +127,27 @@ export class Batch {
 
   /** Each row as often as `counts` says: by default, a zero's for each of its candidates. */
   repeat(matrix: Matrix, counts: readonly number[] = this.sizes): Matrix {
-    return this.pick(
-      matrix,
-      counts.flatMap((count, row) => Array<number>(count).fill(row)),
-    );
+    return gatherRows(this.pass.tensorFlow, matrix, ownersOf(counts));
   }
 
   /** Each sequence's rows, weighted by a softmax over their `logits`. Without any, their mean. */
   pool({ rows, lengths }: Sequences, logits?: Matrix): Matrix {
-    const { tensorFlow } = this.pass;
-    const weights = logits ?? (tensorFlow.tf.zeros([rows.shape[0], 1]) as Matrix);
-    const pooled = poolSequences(tensorFlow, rows, weights, lengths);
-    return pooled.slice([0, (POOLINGS - 1) * rows.shape[1]]);
+    const { tf, kernels } = this.pass.tensorFlow;
+    const owners = ownersOf(lengths);
+    const add = (values: Matrix): Matrix =>
+      tf.customGrad(() => ({
+        value: kernels.sumRows(values, owners, lengths.length),
+        gradFunc: (gradient: Matrix) => tf.gather(gradient, tf.tensor1d(owners, "int32")),
+      }))(values);
+    if (!logits) return add(rows).div(tf.tensor2d(Float32Array.from(lengths), [lengths.length, 1]));
+    // Less each sequence's largest, so that no power overflows.
+    const largest = new Float32Array(lengths.length).fill(-Infinity);
+    logits.dataSync().forEach((logit, row) => {
+      largest[owners[row]!] = Math.max(logit, largest[owners[row]!]!);
+    });
+    const shifts = Float32Array.from(owners, (owner) => largest[owner]!);
+    const powers = logits.sub(tf.tensor2d(shifts, logits.shape)).exp<Matrix>();
+    return add(rows.mul(powers.div(this.repeat(add(powers), lengths))));
   }
 
   /** Side by side. */
@@ -171,7 +187,7 @@ export const recurrentOptionsSchema = staticOptionsSchema.extend({
 export type RecurrentOptions = z.infer<typeof recurrentOptionsSchema>;
 
 export const TRAINING_DEFAULTS: Omit<RecurrentOptions, "units" | "embeddings"> = {
-  epochs: 6,
+  epochs: 4,
   learningRate: 2e-3,
   warmUp: 0.05,
   dropout: 0.2,

@@ -87,7 +87,7 @@ function scores(batch: Batch): Matrix {
 }
 
 export function yin2016(given: JsonObject): Resolver {
-  const defaults = { ...TRAINING_DEFAULTS, units: 100, embeddings: defaultEncoder() };
+  const defaults = { ...TRAINING_DEFAULTS, units: 50, embeddings: defaultEncoder() };
   const settled = settleOptions(NAME, recurrentOptionsSchema, defaults, given);
   const { units } = settled.options;
   return recurrentRanker(NAME, settled, {

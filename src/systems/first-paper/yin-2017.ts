@@ -41,7 +41,7 @@ function scores(batch: Batch, hops: number): Matrix {
 }
 
 export function yin2017(given: JsonObject): Resolver {
-  const defaults = { ...TRAINING_DEFAULTS, units: 100, hops: 3, embeddings: defaultEncoder() };
+  const defaults = { ...TRAINING_DEFAULTS, units: 50, hops: 3, embeddings: defaultEncoder() };
   const settled = settleOptions(NAME, schema, defaults, given);
   const { units, hops } = settled.options;
   return recurrentRanker(NAME, settled, {

@@ -75,8 +75,7 @@ function scores(batch: Batch): Matrix {
 }
 
 export function yin2018(given: JsonObject): Resolver {
-  // An LSTM of 128 units has about as many weights as the authors' plain recurrent layer of 256.
-  const defaults = { ...TRAINING_DEFAULTS, units: 128, embeddings: defaultEncoder() };
+  const defaults = { ...TRAINING_DEFAULTS, units: 50, embeddings: defaultEncoder() };
   const settled = settleOptions(NAME, recurrentOptionsSchema, defaults, given);
   const { units } = settled.options;
   return recurrentRanker(NAME, settled, { weights: (random) => weights(units, random), scores });
