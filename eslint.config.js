@@ -15,6 +15,7 @@ const FOLDERS = [
   "systems",
   "experiments",
   "reports",
+  "slurm",
   "cli",
 ];
 

@@ -109,7 +109,7 @@ export function evaluateCommand(program: Command): void {
     });
 }
 
-interface SweepFlags extends CorpusFlags, SystemFlags {
+export interface SweepFlags extends CorpusFlags, SystemFlags {
   readonly system?: string;
   readonly layers?: string[];
   readonly seeds?: number[];
@@ -120,10 +120,9 @@ interface SweepFlags extends CorpusFlags, SystemFlags {
   readonly force?: boolean;
 }
 
-export function sweepCommand(program: Command): void {
-  const command = program
-    .command("sweep")
-    .description("Train and score a system on each of BERT's layers, and draw the figures.")
+/** What a sweep runs, here and on a cluster. */
+export function addSweepOptions(command: Command): Command {
+  command
     .argument("<corpus>", CORPUS_HELP)
     .option("--system <name>", "the system to train (default: paper-compact)")
     .option("--layers <list>", "such as 8,10,last4 (default: 1 to 12, last4 and all)", parseList)
@@ -133,10 +132,17 @@ export function sweepCommand(program: Command): void {
     .option("--baselines <list>", "rules to score (default: nearest-np,nearest-subject)", parseList)
     .option("--test-on <list>", "other corpora to score each model and rule on", parseList)
     .option(...INCLUDE_SEEN)
-    .option("--shard <I/N>", "do only the Ith of N shares of the runs, and draw nothing")
     .addOption(runsFolderOption())
     .option("--force", "repeat the runs that the folder already holds");
-  addCorpusOptions(addSystemOptions(command))
+  return addCorpusOptions(addSystemOptions(command));
+}
+
+export function sweepCommand(program: Command): void {
+  const command = program
+    .command("sweep")
+    .description("Train and score a system on each of BERT's layers, and draw the figures.");
+  addSweepOptions(command)
+    .option("--shard <I/N>", "do only the Ith of N shares of the runs, and draw nothing")
     .addHelpText(
       "after",
       "\nExamples:\n  prodrop sweep sample\n  prodrop sweep ancora-es --seeds 1,2,3 --shard 2/4" +

@@ -11,6 +11,7 @@ import {
   trainCommand,
 } from "./experiments.js";
 import { figuresCommand, resultsCommand } from "./figures.js";
+import { slurmCommand } from "./slurm.js";
 import { predictCommand, resolveCommand } from "./text.js";
 
 const GROUPS = {
@@ -25,6 +26,7 @@ const GROUPS = {
     scoreCommand,
   ],
   "Results:": [resultsCommand, figuresCommand, compareCommand, reportCommand],
+  "Clusters:": [slurmCommand],
   "Set-up:": [doctorCommand],
 };
 

@@ -22,14 +22,11 @@ Example:
   prodrop resolve chat.csv --group chat --speaker author --json --out answers.jsonl
   prodrop resolve film.srt --fill pronoun --out film.filled.srt`;
 
-export function resolveCommand(program: Command): void {
-  const command = program
-    .command("resolve")
-    .description("Find the dropped pronouns of plain text, and fill them in.")
-    .argument(
-      "<input...>",
-      "text files, folders, .jsonl, .csv, .tsv, .srt, .vtt, or - for standard input",
-    )
+export type ResolveFlags = FileOptions & { readonly lang?: string };
+
+/** How `resolve` reads and writes, here and on a cluster. Each command adds its own `--out`. */
+export function addResolveOptions(command: Command): Command {
+  command
     .addOption(
       new Option("--fill <with>", "what goes into the gaps (default: brackets)").choices([
         "brackets",
@@ -47,7 +44,6 @@ export function resolveCommand(program: Command): void {
       ]),
     )
     .addOption(new Option("--to <format>", "print CorefUD").choices(["conllu"]).conflicts("json"))
-    .option("--out <path>", "write here; the same command goes on after an interruption")
     .addOption(
       new Option("--from <format>", "the input's format (default: by its ending)").choices([
         "text",
@@ -61,9 +57,21 @@ export function resolveCommand(program: Command): void {
     .option("--field <name>", "the field or column that holds the text (default: text)")
     .option("--group <field>", "neighbouring records with one value of it are one conversation")
     .option("--speaker <field>", "the field that says who speaks");
-  addModelOptions(command)
+  return addModelOptions(command);
+}
+
+export function resolveCommand(program: Command): void {
+  const command = program
+    .command("resolve")
+    .description("Find the dropped pronouns of plain text, and fill them in.")
+    .argument(
+      "<input...>",
+      "text files, folders, .jsonl, .csv, .tsv, .srt, .vtt, or - for standard input",
+    )
+    .option("--out <path>", "write here; the same command goes on after an interruption");
+  addResolveOptions(command)
     .addHelpText("after", RESOLVE_EXAMPLES)
-    .action(async (inputs: string[], flags: FileOptions & { lang?: string }) => {
+    .action(async (inputs: string[], flags: ResolveFlags) => {
       const { resolveFiles } = await import("../model/text/files.js");
       const { documents, bad } = await resolveFiles(inputs, {
         ...flags,

@@ -13,9 +13,12 @@ export function flag(name: string, value: string | number | null | undefined): s
   return value === null || value === undefined ? [] : [`--${name}`, String(value)];
 }
 
-function lineOf(...parts: readonly (string | readonly string[])[]): string {
-  const quoted = (word: string): string =>
-    /^[\p{L}\p{N}_+=,./:-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+/** A word as a POSIX shell must be given it. */
+export function quoted(word: string): string {
+  return /^[\p{L}\p{N}_+=,./:-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`;
+}
+
+export function lineOf(...parts: readonly (string | readonly string[])[]): string {
   return ["prodrop", ...parts.flat().map(quoted)].join(" ");
 }
 

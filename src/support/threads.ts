@@ -41,7 +41,12 @@ export function cpuQuota(root = "/"): number {
   return cores;
 }
 
-const usableCores = once(() => Math.min(availableParallelism(), cpuQuota()));
+/** The cores that Slurm gave this job. Not every cluster hides the node's others from it. */
+export function allocatedCores(environment: NodeJS.ProcessEnv = process.env): number {
+  return Number(environment.SLURM_CPUS_PER_TASK ?? environment.SLURM_CPUS_ON_NODE) || Infinity;
+}
+
+const usableCores = once(() => Math.min(availableParallelism(), cpuQuota(), allocatedCores()));
 
 /** How many threads heavy work may use: `PRODROP_THREADS`, or every core that is ours. */
 export function threadCount(): number {

@@ -1,12 +1,12 @@
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { existsSync, readdirSync, rmSync } from "node:fs";
+import { existsSync, readdirSync, rmSync, statSync } from "node:fs";
 import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { loadSample } from "../../src/corpora/embedded.js";
-import { sweepLayers } from "../../src/experiments/sweep.js";
+import { embedShare, encodingsOf, planSweep, sweepLayers } from "../../src/experiments/sweep.js";
 import { loadRuns } from "../../src/evaluation/store.js";
 import { cachePath } from "../../src/support/paths.js";
 import { CLI, prodrop, rejects, scratch } from "../helpers/environment.js";
@@ -43,6 +43,25 @@ test("two shards at once, on one empty cache, give the predictions of one sweep"
   );
   assert.equal(await predictionsIn(out), await predictionsIn(whole));
   await rejects(() => sweepLayers(corpus, { shard: "0/2" }), /invalid shard/);
+});
+
+const cachedVectors = () =>
+  readdirSync(cachePath("vectors"), { recursive: true })
+    .filter((name) => name.endsWith(".f16"))
+    .map((name) => `${name} ${statSync(cachePath("vectors", name)).mtimeMs}`)
+    .sort();
+
+test("a shard of low layers encodes as deep as the others read, and each share once", async () => {
+  rmSync(cachePath("vectors"), { recursive: true });
+  const options = { layers: [1, 4], options: { units: [8], epochs: 1 }, out: scratch() };
+  await embedShare(await encodingsOf(await planSweep(corpus, options)), "2/2");
+  const half = cachedVectors();
+  await sweepLayers(corpus, { ...options, shard: "1/2" });
+  const all = cachedVectors();
+  assert.ok(half.length > 0 && half.length < 0.6 * all.length, `${half.length} of ${all.length}`);
+  assert.ok(half.every((file) => all.includes(file)));
+  await sweepLayers(corpus, { ...options, shard: "2/2" });
+  assert.equal(cachedVectors(), all);
 });
 
 test("a killed sweep keeps its finished runs, and the next one ends the same", async () => {

@@ -2,7 +2,7 @@ import { mkdirSync, writeFileSync } from "node:fs";
 import { dirname, join } from "node:path";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { cpuQuota } from "../../src/support/threads.js";
+import { allocatedCores, cpuQuota } from "../../src/support/threads.js";
 import { scratch } from "../helpers/environment.js";
 
 function quotaOf(memberships, files) {
@@ -36,6 +36,12 @@ test("version 1 is read, also where a container sees its group as the top", () =
     [quotaOf(memberships, files(400000)), quotaOf(memberships, files(-1))],
     [4, Infinity],
   );
+});
+
+test("a Slurm job has the cores of its task, or else all that it was given on the node", () => {
+  const node = { SLURM_CPUS_ON_NODE: "8" };
+  const jobs = [{ ...node, SLURM_CPUS_PER_TASK: "2" }, node, {}];
+  assert.equal(jobs.map(allocatedCores), [2, 8, Infinity]);
 });
 
 test.run();

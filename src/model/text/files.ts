@@ -36,6 +36,7 @@ import {
   findInputs,
   type Input,
   type InputOptions,
+  type Part,
   progressPath,
 } from "./inputs.js";
 import { type Output, outputFor, type OutputOptions } from "./output.js";
@@ -56,15 +57,17 @@ export interface Tally {
 
 type Batch = readonly Answered<FileEntry>[];
 
-interface Job {
+export interface Job {
   readonly inputs: readonly Input[];
   readonly output: Output;
   readonly options: FileOptions;
+  /** All entries by default. */
+  readonly part?: Part;
 }
 
 /** Answers all entries but those that `isDone` passes over. */
 async function answerAll(
-  { inputs, options }: Job,
+  { inputs, options, part }: Job,
   write: (batch: Batch) => Promise<void> | void,
   isDone: (entry: FileEntry) => boolean = () => false,
 ): Promise<Tally> {
@@ -80,7 +83,7 @@ async function answerAll(
   const reading = new AbortController();
   const signal = AbortSignal.any([reading.signal, ...(options.signal ? [options.signal] : [])]);
   async function* entries(): AsyncGenerator<FileEntry> {
-    for await (const entry of entriesIn(inputs, options, signal)) {
+    for await (const entry of entriesIn(inputs, options, signal, part)) {
       if (!isDone(entry)) yield entry;
       else {
         count(entry);
@@ -96,7 +99,9 @@ async function answerAll(
       batch.forEach(count);
       const now = batch.at(-1)!.read;
       // The clock starts after the first batch, which also waits for the model to load.
-      if (advance) await advance((now - read) / 1000);
+      if (advance) await advance(part ? batch.length : (now - read) / 1000);
+      else if (part)
+        advance = startTask("resolving", part.end - 1 - batch.at(-1)!.index, "documents", options);
       else if (total > now) advance = startTask("resolving", (total - now) / 1000, "kB", options);
       else if (total === 0 && documents > 1) {
         options.onProgress?.({
@@ -129,14 +134,14 @@ const SETTINGS = [
   ...(["field", "group", "speaker", "json", "to"] as const),
 ];
 
-async function settingsOf(options: FileOptions): Promise<string> {
+export async function settingsOf(options: FileOptions): Promise<string> {
   const manifest = options.reader ? "" : join(await chooseModel(options), MANIFEST);
   const model = existsSync(manifest) ? await readFile(manifest, "utf8") : "";
   return JSON.stringify(pick(options, SETTINGS)) + model;
 }
 
 /** Refuses to write over an input, or to write two inputs to one file. */
-async function checkTargets({ inputs, output }: Job, out: string): Promise<void> {
+export async function checkTargets({ inputs, output }: Job, out: string): Promise<void> {
   const paths = inputs.map(({ path }) => (path === "-" ? "/dev/stdin" : path));
   if (!output.isFolder) return checkOutput(out, paths);
   await checkOutputFolder(out);
@@ -173,7 +178,7 @@ async function writeResumably(job: Job, out: string, notes: string): Promise<Tal
   if (bytes > 0 && (await stat(target)).size < bytes) throw mismatch;
 
   const isDone = (entry: FileEntry): boolean => {
-    if (!earlier || entry.index >= earlier.documents) return false;
+    if (!earlier || documents >= earlier.documents) return false;
     remember(entry);
     // A table's header has been written too.
     if (entry.columns && !options.json) output.render(entry);
@@ -214,6 +219,26 @@ async function writeResumably(job: Job, out: string, notes: string): Promise<Tal
   return tally;
 }
 
+/** Writes a job's answers to a file or a folder, or goes on with those that are there. */
+export function writeAnswers(job: Job, out: string): Promise<Tally> {
+  const notes = progressPath(out);
+  return withLock(notes, job.options, () => writeResumably(job, out, notes));
+}
+
+/** Finds the inputs and chooses the output's form, and reads nothing. */
+export async function jobFor(paths: readonly string[], options: FileOptions): Promise<Job> {
+  checkOptions(options);
+  const inputs = await findInputs(paths, options);
+  if (inputs.length === 0) throw new InputError("resolveFiles needs at least one file or folder");
+  return { inputs, output: outputFor(inputs, options), options };
+}
+
+/** A pipe or a device has no past to go on from. */
+export async function isPipe({ output }: Job, out: string): Promise<boolean> {
+  if (output.isFolder || !existsSync(out)) return false;
+  return /^\/dev\/(std|fd\/)/.test(out) || !(await stat(out)).isFile();
+}
+
 /**
  * Resolves text files, folders, JSON Lines, CSV, TSV, SRT and WebVTT; `-` is standard input. With
  * `out`, the same call goes on where an interrupted one stopped.
@@ -222,25 +247,16 @@ export async function resolveFiles(
   paths: string | readonly string[],
   options: FileOptions = {},
 ): Promise<Tally> {
-  checkOptions(options);
-  const inputs = await findInputs([paths].flat(), options);
-  if (inputs.length === 0) throw new InputError("resolveFiles needs at least one file or folder");
-  const job = { inputs, output: outputFor(inputs, options), options };
+  const job = await jobFor([paths].flat(), options);
   const { out, write = (text) => void process.stdout.write(text) } = options;
   const textOf = (batch: Batch): string => batch.map(job.output.render).join("");
   if (out === undefined) return answerAll(job, (batch) => write(textOf(batch)));
   await checkTargets(job, out);
-  // A pipe or a device has no past to go on from.
-  if (
-    !job.output.isFolder &&
-    existsSync(out) &&
-    (/^\/dev\/(std|fd\/)/.test(out) || !(await stat(out)).isFile())
-  ) {
+  if (await isPipe(job, out)) {
     const stream = await open(out, "a");
     return answerAll(job, (batch) => stream.appendFile(textOf(batch))).finally(() =>
       stream.close(),
     );
   }
-  const notes = progressPath(out);
-  return withLock(notes, options, () => writeResumably(job, out, notes));
+  return writeAnswers(job, out);
 }

@@ -52,6 +52,12 @@ export function progressPath(out: string): string {
   return `${absolute(out)}.progress`;
 }
 
+/** Ends the name of the folder, beside the output, where a cluster's jobs keep their parts. */
+export const JOB_FOLDER_ENDING = ".prodrop-slurm";
+
+const isPassedOver = (name: string): boolean =>
+  /^(\.|__MACOSX$)/.test(name) || name.endsWith(JOB_FOLDER_ENDING);
+
 /** Hidden files are passed over, and so is what an interrupted run has written to `out`. */
 async function filesIn(folder: string, from?: InputFormat, out?: string): Promise<Input[]> {
   const own = absolute(out ?? "");
@@ -62,8 +68,7 @@ async function filesIn(folder: string, from?: InputFormat, out?: string): Promis
   const inputs: Input[] = [];
   for (const relative of (await readdir(folder, { recursive: true })).sort()) {
     const [path, format] = [join(folder, relative), from ?? formatOf(relative)];
-    const isHidden = relative.split(sep).some((name) => /^(\.|__MACOSX$)/.test(name));
-    if (!format || isHidden || isOutput(path)) continue;
+    if (!format || relative.split(sep).some(isPassedOver) || isOutput(path)) continue;
     const found = await stat(path);
     if (!found.isFile()) continue;
     inputs.push({ path, name: path, relative, format, inFolder: true, bytes: found.size });
@@ -166,13 +171,29 @@ async function* documentsIn(
 /** Small, since progress is told by how much has been read. */
 const CHUNK_BYTES = 16_384;
 
+/** Neighbouring entries, which one process can answer without the others. */
+export interface Part {
+  /** The indices of its first entry, and of the one after its last. */
+  readonly start: number;
+  readonly end: number;
+  /** The places of its first input, and of the one after its last. */
+  readonly inputs: readonly [number, number];
+  /** How many entries the earlier inputs have. */
+  readonly before: number;
+  /** The columns of the first table before it. */
+  readonly header?: readonly string[];
+}
+
+const WHOLE: Part = { start: 0, end: Infinity, inputs: [0, Infinity], before: 0 };
+
 /** A file that cannot be read is one bad entry, unless it is the only input. `signal` closes it. */
 export async function* entriesIn(
   inputs: readonly Input[],
   options: InputOptions,
   signal: AbortSignal,
+  part: Part = WHOLE,
 ): AsyncGenerator<FileEntry> {
-  let [index, read] = [0, 0];
+  let [index, read] = [part.before, 0];
   async function* chunksOf({ path }: Input): AsyncGenerator<Buffer> {
     const stream =
       path === "-" ? process.stdin : createReadStream(path, { highWaterMark: CHUNK_BYTES });
@@ -181,15 +202,19 @@ export async function* entriesIn(
       yield chunk;
     }
   }
-  for (const input of inputs) {
+  async function* entriesOf(input: Input): AsyncGenerator<Unnumbered> {
     try {
-      for await (const entry of documentsIn(input, chunksOf(input), options)) {
-        yield { ...entry, input, index: index++, read };
-      }
+      yield* documentsIn(input, chunksOf(input), options);
     } catch (error) {
       const isUsers = error instanceof InputError || (error instanceof Error && "syscall" in error);
       if (!isUsers || inputs.length === 1) throw error;
-      yield { fields: { file: input.name }, error: messageOf(error), input, index: index++, read };
+      yield { fields: { file: input.name }, error: messageOf(error) };
+    }
+  }
+  for (const input of inputs.slice(...part.inputs)) {
+    for await (const entry of entriesOf(input)) {
+      if (index >= part.start) yield { ...entry, input, index, read };
+      if (++index === part.end) return;
     }
   }
 }

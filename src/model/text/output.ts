@@ -27,8 +27,8 @@ function filledFile({ resolution, input, mark = "" }: Answered<FileEntry>): stri
 }
 
 /** The input's columns and `filled`, which is empty for a bad row. */
-function tableOutput(delimiter: string): Output {
-  let first: readonly string[] | undefined;
+function tableOutput(delimiter: string, header?: readonly string[]): Output {
+  let first = header;
   return {
     render({ fields, columns, resolution, input }) {
       if (!columns) return "";
@@ -61,7 +61,12 @@ function conlluOutput(isSingle: boolean): Output {
   };
 }
 
-export function outputFor(inputs: readonly Input[], { json, to, out }: OutputOptions): Output {
+/** `header` has the columns of a table that an earlier part of the output began. */
+export function outputFor(
+  inputs: readonly Input[],
+  { json, to, out }: OutputOptions,
+  header?: readonly string[],
+): Output {
   const [first] = inputs as [Input];
   const isSingle = inputs.length === 1 && !first.inFolder && !holdsRecords(first);
   const isTable = inputs.every(({ format }) => format === "csv" || format === "tsv");
@@ -77,7 +82,7 @@ export function outputFor(inputs: readonly Input[], { json, to, out }: OutputOpt
   }
   if (!asJson && isTable) {
     const ending = /\.([ct]sv)$/i.exec(out ?? "")?.[1]?.toLowerCase() ?? first.format;
-    return tableOutput(ending === "tsv" ? "\t" : ",");
+    return tableOutput(ending === "tsv" ? "\t" : ",", header);
   }
   if (asJson || inputs.some(holdsRecords))
     return { render: (entry) => writeJsonLine(recordOf(entry)) };

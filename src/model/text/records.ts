@@ -68,10 +68,10 @@ export function passageIn(
 }
 
 /** What an entry adds to a batch. An empty or bad one counts too, so that batches stay bounded. */
-const sizeOf = ({ passage }: Entry): number => 20 + (passage?.text.length ?? 0);
+export const sizeOf = ({ passage }: Entry): number => 20 + (passage?.text.length ?? 0);
 
 /** A bad record does not end a conversation. One that grows too long is cut in two. */
-async function* conversationsIn<Given extends Entry>(
+export async function* conversationsIn<Given extends Entry>(
   entries: AsyncIterable<Given>,
 ): AsyncGenerator<Given[]> {
   let [open, size] = [[] as Given[], 0];
