@@ -146,8 +146,8 @@ export class Batch {
       largest[owners[row]!] = Math.max(logit, largest[owners[row]!]!);
     });
     const shifts = Float32Array.from(owners, (owner) => largest[owner]!);
-    const powers = logits.sub(tf.tensor2d(shifts, logits.shape)).exp<Matrix>();
-    return add(rows.mul(powers.div(this.repeat(add(powers), lengths))));
+    const powers = logits.sub<Matrix>(tf.tensor2d(shifts, logits.shape)).exp<Matrix>();
+    return add(rows.mul<Matrix>(powers.div(this.repeat(add(powers), lengths))));
   }
 
   /** Side by side. */
