@@ -79,25 +79,32 @@ for (const [name, source = corpus] of [
   });
 }
 
-test("a version 1 entity model with a tagger gives its version 1 answers to plain text", async () => {
-  const model = join(STORED, "entity-tagger");
-  const answers = JSON.parse(readFileSync(join(model, "answers.json"), "utf8"));
-  // Later releases may say more of a zero or a span, so only version 1's keys are compared.
-  const span = (it) => it && { start: it.start, end: it.end, text: it.text };
-  const findings = ({ offset, role, predicate, antecedent, filler }) => [
-    offset,
-    role,
-    ...[predicate, antecedent, filler].map(span),
-  ];
-  assert.ok(answers.some(({ zeros }) => zeros.some(({ antecedent }) => antecedent)));
-  for (const stored of answers) {
-    const { filled, zeros } = await resolve(stored.text, { model, encoder, language: "es" });
-    assert.is(filled, stored.filled);
-    assert.equal(zeros.map(findings), stored.zeros.map(findings));
-    zeros.forEach(({ probability }, at) =>
-      assert.ok(Math.abs(probability - stored.zeros[at].probability) < 1e-3),
-    );
-  }
-});
+for (const version of [1, 2]) {
+  test(`a version ${version} entity model gives its own answers to plain text`, async () => {
+    const model = join(ROOT, `test/fixtures/stored-v${version}/entity-tagger`);
+    const answers = JSON.parse(readFileSync(join(model, "answers.json"), "utf8"));
+    // Later releases may say more of a zero or a span, so only version 1's keys are compared.
+    const span = (it) => it && { start: it.start, end: it.end, text: it.text };
+    const findings = ({ offset, role, predicate, antecedent, filler }) => [
+      offset,
+      role,
+      ...[predicate, antecedent, filler].map(span),
+    ];
+    assert.ok(answers.some(({ zeros }) => zeros.some(({ antecedent }) => antecedent)));
+    for (const stored of answers) {
+      const { filled, zeros, entities } = await resolve(stored.text, {
+        model,
+        encoder,
+        language: "es",
+      });
+      assert.is(filled, stored.filled);
+      if (version > 1) assert.equal(entities, stored.entities);
+      assert.equal(zeros.map(findings), stored.zeros.map(findings));
+      zeros.forEach(({ probability }, at) =>
+        assert.ok(Math.abs(probability - stored.zeros[at].probability) < 1e-3),
+      );
+    }
+  });
+}
 
 test.run();

@@ -100,3 +100,15 @@ export function phraseKind({ sentences }: Document, phrase: Phrase): PhraseKind 
   const { upos, form } = sentences[phrase.sentence]!.tokens[phrase.head]!;
   return (upos ? upos === "PRON" : PERSONAL_PRONOUNS.has(form.toLowerCase())) ? "pronoun" : "noun";
 }
+
+/** Words that refer but are no phrase, so that no zero links to them: "whose", "her" in "her boat". */
+export const INNER_KINDS = ["relative", "possessive"] as const;
+export type InnerKind = (typeof INNER_KINDS)[number];
+
+/** Of a word that heads no phrase. "My" and "your" mostly have no antecedent, and are left out. */
+export function innerKind(token: Token): InnerKind | undefined {
+  if (TAGGED_AS.relative(token)) return "relative";
+  return TAGGED_AS.possessive(token) && (token.features?.Person ?? "3") === "3"
+    ? "possessive"
+    : undefined;
+}

@@ -1,7 +1,8 @@
 /** A corpus's document as the text that a user would have typed, and the way between the two. */
 import { UNSPACED_LETTER } from "../languages/script.js";
 import { memoize } from "../support/collections.js";
-import type { Document, Mention, TokenPlace, Zero } from "./model.js";
+import type { Document, Mention, TokenPlace, Zero, Phrase } from "./model.js";
+import type { InnerKind } from "./morphology.js";
 import { overlap, type PlainText, segmentText, type TextRange } from "./segmentation.js";
 import { tokenText } from "./text.js";
 
@@ -15,6 +16,8 @@ export interface Reading {
   readonly wordTokens: readonly TokenPlace[];
   /** Where the tagger made the document: for each of its zeros, the probability that it is one. */
   readonly confidence?: readonly number[];
+  /** Where the tagger made the document: its relative and possessive words, as phrases of one word. */
+  readonly inner?: ReadonlyMap<Phrase, InnerKind>;
 }
 
 const SPACED_END = /[.!?…؟]["'»”’)]*$/u;

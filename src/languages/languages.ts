@@ -13,6 +13,10 @@ export interface Language {
   readonly headLast?: boolean;
   /** Whether a dropped subject is written after its verb, as OntoNotes does for Arabic. */
   readonly verbFirst?: boolean;
+  /** Whether objects are left unsaid too. Elsewhere the model looks for subjects alone. */
+  readonly dropsObjects?: boolean;
+  /** Whether no verb shows gender, so that a zero has it from its antecedent alone. */
+  readonly genderlessVerbs?: boolean;
   /** Titles and the like, which stand before a capital and so look like the end of a sentence. */
   readonly abbreviations?: Words;
   /** More of them, which count only in text that is known to be in this language. */
@@ -79,12 +83,13 @@ const ENGLISH: Language = {
 };
 
 const JAPANESE: Language = {
+  dropsObjects: true,
   headLast: true,
   pronouns: wordSet("私 わたし 僕 俺 あなた 彼 彼女 彼ら これ それ"),
   runsOn: /^[\p{sc=Hiragana}\p{sc=Katakana}ー]$/u,
 };
 
-const KOREAN: Language = { headLast: true };
+const KOREAN: Language = { headLast: true, dropsObjects: true };
 
 const POLISH: Language = {
   abbreviations: wordSet(
@@ -109,6 +114,7 @@ const POLISH: Language = {
 };
 
 const SPANISH: Language = {
+  genderlessVerbs: true,
   abbreviations: wordSet("sr sra srta sres dr dra dña lic ing prof gral av avda sta sto ee"),
   nonHeads: wordSet(`el la los las un una unos unas este esta estos estas ese esa esos esas aquel
     aquella mi mis tu tus su sus nuestro nuestra otro otra otros otras cada todo toda todos todas
@@ -144,9 +150,12 @@ const OTHERS: Readonly<Record<string, Language>> = {
       deine sein seine ihr ihre unser unsere zwei drei und oder`),
   },
   el: {
+    genderlessVerbs: true,
     nonHeads: wordSet(`ο η το οι τα τον την τη του της των τους τις ένας μια μία ένα έναν δύο τρεις
       και ή`),
   },
+  fa: { genderlessVerbs: true },
+  fi: { genderlessVerbs: true },
   fr: {
     nonHeads: wordSet(`le la les un une des du mon ma mes ton ta tes son sa ses notre votre leur ce
       cette ces deux trois et ou`),
@@ -155,8 +164,9 @@ const OTHERS: Readonly<Record<string, Language>> = {
     nonHeads: wordSet(`moj moja moje moju tvoj tvoja naš naša taj ta to ovaj ova dva dvije tri i
       ili`),
   },
-  hu: { headLast: true },
+  hu: { genderlessVerbs: true, headLast: true },
   it: {
+    genderlessVerbs: true,
     titles: wordSet("sig sigg dott avv ssa ra on arch geom rag"),
     nonHeads: wordSet(`il lo la i gli le l' un uno una un' del dello della dei degli delle mio mia
       miei mie tuo tua tuoi tue suo sua suoi sue nostro nostra nostri nostre
@@ -164,12 +174,14 @@ const OTHERS: Readonly<Record<string, Language>> = {
       quelle ogni due tre quattro cinque e o`),
   },
   pt: {
+    genderlessVerbs: true,
     titles: wordSet("profa eng exmo exma"),
     nonHeads: wordSet(`o a os as um uma uns umas meu minha meus minhas teu tua teus tuas seu sua
       seus suas nosso nossa nossos nossas este esta estes estas esse essa esses
       essas aquele aquela cada dois duas três quatro cinco e ou`),
   },
   ro: {
+    genderlessVerbs: true,
     titles: wordSet("dl dna"),
     nonHeads: wordSet("un o niște doi două trei acest această și sau"),
   },
@@ -179,7 +191,7 @@ const OTHERS: Readonly<Record<string, Language>> = {
       два две три и или`),
   },
   sk: { titles: wordSet("p mgr mudr judr phdr doc sv tzv napr") },
-  tr: { headLast: true, titles: wordSet("sn doç yrd öğr uzm op") },
+  tr: { genderlessVerbs: true, headLast: true, titles: wordSet("sn doç yrd öğr uzm op") },
   uk: { titles: wordSet("проф вул ім св") },
 };
 

@@ -60,7 +60,7 @@ export async function previousMentions(
         ([it]) => it !== member && it.matches === earlier.matches,
       );
       previous.set(member, { earlier, probability: sum(alike.map(([, share]) => share)) });
-      if (asked.has(earlier)) return [];
+      if (earlier.zero || asked.has(earlier)) return [];
       asked.add(earlier);
       return [earlier];
     });

@@ -14,7 +14,7 @@ import type {
   Token,
   Zero,
 } from "../document/model.js";
-import { AGREEMENT_FEATURES } from "../document/morphology.js";
+import { AGREEMENT_FEATURES, type InnerKind, innerKind } from "../document/morphology.js";
 import {
   headWord,
   predicateToken,
@@ -59,6 +59,18 @@ function phrasesIn(tagging: Tagging, { start, end }: TextRange, sentence: number
     const span = { sentence, start: extent.start - start, end: extent.end - start };
     const name = kind !== "noun" && kind !== "pronoun" && { nameType: kind };
     return [{ ...span, head: head - start, role: tagging.tag(head, "role"), ...name }];
+  });
+}
+
+function innerMentionsIn(
+  tagging: Tagging,
+  { start, end }: TextRange,
+  sentence: number,
+): [Phrase, InnerKind][] {
+  return range(0, end - start).flatMap((head): [Phrase, InnerKind][] => {
+    const kind = tagging.tag(start + head, "inner");
+    if (!kind || tagging.extents.has(start + head)) return [];
+    return [[{ sentence, start: head, end: head + 1, head, role: "other" }, kind]];
   });
 }
 
@@ -118,6 +130,11 @@ export function detectionOf(tagging: Tagging, threshold: number, options: Entity
       range(0, end - start).map((position) => ({ sentence, position })),
     ),
     confidence: found.flat().map(({ confidence }) => confidence),
+    inner: new Map(
+      uses(options, "inner-mentions")
+        ? text.sentences.flatMap((words, index) => innerMentionsIn(tagging, words, index))
+        : [],
+    ),
   };
 }
 
@@ -211,7 +228,17 @@ export function withLabels(found: Reading, labelled: Document): Reading {
   const matches = matchZeros(found, labelled);
   const judged = canBeJudged(labelled, found);
   const { document } = found;
-  const phrases = document.sentences.flatMap((_, sentence) => phrasesOf(document, sentence));
+  // A corpus without tags marks no such word, which would teach that it has no antecedent.
+  const inner = new Map(
+    [...(found.inner ?? [])].filter(([phrase]) => {
+      const { sentence, position } = readingOf(labelled).wordTokens[headWord(found, phrase)]!;
+      return innerKind(labelled.sentences[sentence]!.tokens[position]!);
+    }),
+  );
+  const phrases = [
+    ...document.sentences.flatMap((_, sentence) => phrasesOf(document, sentence)),
+    ...inner.keys(),
+  ];
   const entities = labelled.entities.map(({ id, mentions, zeros }) => ({
     id,
     mentions: phrases
@@ -222,5 +249,9 @@ export function withLabels(found: Reading, labelled: Document): Reading {
   const undecided = document.zeros
     .filter((_, at) => matches[at] === null && !judged[at])
     .map(({ sentence, predicate }) => ({ sentence, position: predicate! }));
-  return { ...found, document: { ...document, entities, undecided, marks: marksOf(labelled) } };
+  return {
+    ...found,
+    inner,
+    document: { ...document, entities, undecided, marks: marksOf(labelled) },
+  };
 }

@@ -10,7 +10,7 @@ import type { Document, Entity } from "../document/model.js";
 import { plainTextOf, type Reading } from "../document/plain-text.js";
 import type { PlainText } from "../document/segmentation.js";
 import { openBert } from "../neural/encoder/bert.js";
-import { encodeBlocks, type WordBlock, type WordVectors } from "../neural/encoder/vectors.js";
+import { encodeBlocks, type WordBlock } from "../neural/encoder/vectors.js";
 import type { Arrays } from "../neural/ops.js";
 import { InputError, validate } from "../support/errors.js";
 import { startTask, type WorkOptions } from "../support/progress.js";
@@ -23,6 +23,7 @@ import { ENTITY, ENTITY_VERSION, entityOptionsSchema, uses } from "./options.js"
 import { openRanker, type Ranking } from "./ranker.js";
 import { NO_REFERENT, referentOf, type Sureness } from "./referents.js";
 import { checkSystemVersion, encoderOf, readManifest } from "./saved.js";
+import { scaledBlock, type Vectors } from "./scaling.js";
 import { openTagger } from "./tagger.js";
 import { Tagging } from "./tags.js";
 import { type Learned, loadLearned, type Setup } from "./weights.js";
@@ -53,7 +54,7 @@ export async function linkReadings(
   { rankerShape, options }: Setup,
   rankers: readonly Arrays[],
   readings: readonly Reading[],
-  vectors: WordVectors,
+  vectors: Vectors,
   work: WorkOptions,
 ): Promise<Link[][]> {
   const advance = startTask("linking", readings.length, "documents", work);
@@ -126,7 +127,8 @@ export function readerOf(
   ): Promise<{ take(block: WordBlock): Promise<void>; finish(): Promise<Findings> }> => {
     const [tagging, ranking] = [new Tagging(text), (await ranker.get()).start(text)];
     return {
-      async take(block) {
+      async take(encoded) {
+        const block = scaledBlock(encoded, learned.scaling);
         await (await tagger.get()).tag(block, tagging);
         await ranking.keep(block);
       },

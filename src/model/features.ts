@@ -4,11 +4,12 @@
  * older models get weights of 0 for it.
  */
 import { pickBy, sum } from "es-toolkit";
-import { type AgreementFeature, PHRASE_KINDS } from "../document/morphology.js";
+import { type AgreementFeature, INNER_KINDS, PHRASE_KINDS } from "../document/morphology.js";
 import { isSubject } from "../document/syntax.js";
 import type { NamedArray } from "../neural/safetensors.js";
-import type { Member, Pair } from "./members.js";
+import type { Member } from "./members.js";
 import { type EntityOptions, type Part, uses } from "./options.js";
+import { holdsHead, type Pair } from "./pairs.js";
 import { TAGS } from "./tags.js";
 
 interface Feature<T> {
@@ -37,7 +38,7 @@ function buckets<T>(starts: readonly number[], read: (item: T) => number, part?:
   const classOf = (item: T): number => {
     const value = read(item);
     let bucket = starts.length - 1;
-    while (bucket >= 0 && value < starts[bucket]!) bucket--;
+    while (bucket >= 0 && !(value >= starts[bucket]!)) bucket--;
     return bucket;
   };
   return { part, size: starts.length, classOf };
@@ -66,6 +67,7 @@ const MEMBER_FEATURES: Table<Member> = {
   opensSentence: flag(({ phrase, zero }) => (phrase?.start ?? zero!.position) === 0, "salience"),
   quoted: flag(({ quotation }) => quotation > 0, "salience"),
   depth: buckets([1, 2, 3, 4], ({ clauses }) => clauses.length, "syntax"),
+  inner: oneOf(INNER_KINDS, ({ kind }) => kind),
 };
 
 function matchIn(name: AgreementFeature): Feature<Pair> {
@@ -96,6 +98,8 @@ function voiceRelation({ anaphor, antecedent }: Pair): number {
   if (anaphor.turn === antecedent.turn) return 0;
   return anaphor.speaker === antecedent.speaker ? 1 : 2;
 }
+
+const isHeld = ({ anaphor, antecedent }: Pair): boolean => antecedent.index > anaphor.index;
 
 const PAIR_FEATURES: Table<Pair> = {
   sentences: buckets(
@@ -130,9 +134,13 @@ const PAIR_FEATURES: Table<Pair> = {
     (it) => it.anaphor.phrase !== undefined && it.anaphor.spelling === it.antecedent.spelling,
   ),
   sameHeadWord: flag((it) => it.anaphor.headSpelling === it.antecedent.headSpelling),
-  holdsHead: flag(({ anaphor, antecedent }) =>
-    ` ${antecedent.spelling} `.includes(` ${anaphor.headSpelling} `),
+  holdsHead: flag(({ anaphor, antecedent }) => holdsHead(antecedent, anaphor)),
+  headIsHeld: flag(({ anaphor, antecedent }) => holdsHead(anaphor, antecedent)),
+  /** Where the antecedent holds the anaphor, the words from its head to the anaphor; and whether they end together. */
+  inside: buckets([-Infinity, 1, 2, 3, 5, 9], (it) =>
+    isHeld(it) ? it.anaphor.start - it.antecedent.head : NaN,
   ),
+  endsTogether: flag((it) => isHeld(it) && it.anaphor.end === it.antecedent.end),
 };
 
 const widthOf = <T>(table: Table<T>): number => sum(Object.values(table).map(({ size }) => size));

@@ -86,7 +86,8 @@ export async function linkZeros(
   );
   const previous = await previousMentions(reading, text, uses(options, "chains") ? likely : []);
   const firsts = new Map<Member, Member>();
-  for (const member of members) {
+  // By where they start, since a phrase may link to one that holds it.
+  for (const member of members.toSorted((a, b) => a.start - b.start || b.index - a.index)) {
     const link = previous.get(member);
     firsts.set(member, link ? firsts.get(link.earlier)! : member);
   }

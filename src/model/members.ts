@@ -1,10 +1,10 @@
-/** A document's phrases and zeros in one list, and the pairs of them that may be linked. */
+/** A document's phrases and zeros in one list. */
 import { range } from "es-toolkit";
-import { phrasesOf, windowStart } from "../document/candidates.js";
+import { phrasesOf } from "../document/candidates.js";
 import type { Phrase, Role, Zero } from "../document/model.js";
 import {
   type Agreement,
-  agrees,
+  type InnerKind,
   nominalAgreement,
   phraseKind,
   type PhraseKind,
@@ -22,14 +22,13 @@ import {
 import type { PlainText } from "../document/segmentation.js";
 import { clausePath, type ClausePath, isSubject } from "../document/syntax.js";
 import { groupBy, memoize } from "../support/collections.js";
-import { type EntityOptions, uses } from "./options.js";
 
 export interface Member {
   /** Its place in the list. A phrase stands where it ends, so all before a zero are over by then. */
   readonly index: number;
   readonly phrase?: Phrase;
   readonly zero?: Zero;
-  readonly kind: PhraseKind | "zero";
+  readonly kind: PhraseKind | InnerKind | "zero";
   readonly role: Role;
   readonly sentence: number;
   /** Words of the plain text. A zero's head is its predicate, and it starts and ends at its gap. */
@@ -55,7 +54,7 @@ export interface Member {
   readonly lastMatch?: Member;
 }
 
-interface StringMatches {
+export interface StringMatches {
   count: number;
   subjects: number;
   /** The first one's index. */
@@ -101,7 +100,7 @@ function phraseOutline(reading: Reading, phrase: Phrase): Outline {
   const { document } = reading;
   const { sentence, role } = phrase;
   return {
-    ...{ phrase, sentence, role, kind: phraseKind(document, phrase) },
+    ...{ phrase, sentence, role, kind: reading.inner?.get(phrase) ?? phraseKind(document, phrase) },
     ...{ head: headWord(reading, phrase), ...spanWords(reading, phrase) },
     agreement: nominalAgreement(document.sentences[sentence]!.tokens[phrase.head]!),
     clauses: clausePath(document, phrase),
@@ -168,12 +167,15 @@ export function zeroMember(reading: Reading, zero: Zero, index: number): Member 
 export const membersOf: (reading: Reading) => readonly Member[] = memoize((reading: Reading) => {
   const { document, text } = reading;
   const zeros = groupBy(document.zeros, ({ sentence }) => sentence);
+  const inner = groupBy(reading.inner?.keys() ?? [], ({ sentence }) => sentence);
   const placeOf = (it: Phrase | Zero): number => ("end" in it ? it.end : it.position + 0.5);
   const startOf = (it: Phrase | Zero): number => ("end" in it ? it.start : 0);
   const inOrder = document.sentences.flatMap((_, sentence) =>
-    [...phrasesOf(document, sentence), ...(zeros.get(sentence) ?? [])].sort(
-      (a, b) => placeOf(a) - placeOf(b) || startOf(b) - startOf(a),
-    ),
+    [
+      ...phrasesOf(document, sentence),
+      ...(inner.get(sentence) ?? []),
+      ...(zeros.get(sentence) ?? []),
+    ].sort((a, b) => placeOf(a) - placeOf(b) || startOf(b) - startOf(a)),
   );
   const byStem = new Map<string, Member>();
   return inOrder.map((item, index): Member => {
@@ -189,77 +191,6 @@ export const membersOf: (reading: Reading) => readonly Member[] = memoize((readi
   });
 });
 
-// Which earlier members an anaphor may link to, and what lies between the two.
-
-export interface Pair {
-  readonly anaphor: Member;
-  /** The anaphor itself stands for "no antecedent". */
-  readonly antecedent: Member;
-  /** How many of each lie between the two. */
-  readonly phrases: number;
-  readonly subjects: number;
-  readonly agreeingSubjects: number;
-  readonly zeros: number;
-  /** Whether none of the antecedent's string matches does. */
-  readonly isLatest: boolean;
-  /** Whether it is judged by its words alone. */
-  readonly isBare?: boolean;
-}
-
-/** Fixed numbers, so that a text's time grows with its length and no faster. */
-const REACH = {
-  /** Any phrase this near; beyond, only subjects, topics and names, and so many of those. */
-  nearest: 32,
-  salient: 12,
-  zeros: 10,
-  /** Members looked at in all. */
-  members: 240,
-  /** A text's opening names what it is about, however far back. */
-  opening: 3,
-  /** An overt phrase also looks at so many that are spelt like it, however far back. */
-  matches: 3,
-};
-
-/** The pairs of an anaphor, nearest first. An overt anaphor links to overt phrases alone. */
-export function pairsOf(reading: Reading, anaphor: Member, options: EntityOptions): Pair[] {
-  const members = membersOf(reading);
-  const firstSentence = uses(options, "reach")
-    ? 0
-    : windowStart(reading.document, anaphor.sentence);
-  const takesZeros = anaphor.zero !== undefined && uses(options, "zero-links");
-  const pairs: Pair[] = [];
-  const seen = new Set<StringMatches>();
-  let [phrases, subjects, agreeingSubjects, zeros, salient] = [0, 0, 0, 0, 0];
-  const add = (antecedent: Member): void => {
-    const isLatest = !seen.has(antecedent.matches);
-    pairs.push({ anaphor, antecedent, phrases, subjects, agreeingSubjects, zeros, isLatest });
-  };
-  const isWanted = (member: Member): boolean => {
-    if (member.zero) return takesZeros && zeros < REACH.zeros;
-    if (phrases < REACH.nearest || member.index < REACH.opening || !uses(options, "reach"))
-      return true;
-    const stands = isSubject(member) || (member.kind !== "noun" && member.kind !== "pronoun");
-    return stands && !seen.has(member.matches) && salient++ < REACH.salient;
-  };
-
-  if (uses(options, "no-antecedent") || anaphor.phrase) add(anaphor);
-  for (let index = anaphor.index - 1; index >= 0; index--) {
-    if (anaphor.index - index > REACH.members) index = Math.min(index, REACH.opening - 1);
-    const member = members[index]!;
-    if (member.sentence < firstSentence) break;
-    if (anaphor.phrase && member.end > anaphor.start) continue;
-    if (isWanted(member)) add(member);
-    seen.add(member.matches);
-    if (member.zero) zeros++;
-    else phrases++;
-    if (member.zero || !isSubject(member)) continue;
-    subjects++;
-    if (agrees(member.agreement, anaphor.agreement)) agreeingSubjects++;
-  }
-  let match = uses(options, "far-matches") ? anaphor.lastMatch : undefined;
-  for (let taken = 0; match && taken < REACH.matches; taken++, match = match.lastMatch) {
-    const isNew = pairs.every(({ antecedent }) => antecedent !== match);
-    if (isNew && match.end <= anaphor.start) add(match);
-  }
-  return pairs;
+export function isInner({ kind }: Member): boolean {
+  return kind === "relative" || kind === "possessive";
 }

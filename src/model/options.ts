@@ -18,6 +18,8 @@ export const PARTS = [
   "written-text",
   "referents",
   "far-matches",
+  "inner-mentions",
+  "wide-reach",
 ] as const;
 export type Part = (typeof PARTS)[number];
 
@@ -61,5 +63,5 @@ export function uses({ without }: Pick<EntityOptions, "without">, part: Part): b
   return !without.includes(part);
 }
 
-/** The version that records and saved models give the system. Models of version 1 still load. */
-export const ENTITY_VERSION = "2";
+/** The version that records and saved models give the system. Earlier models still load. */
+export const ENTITY_VERSION = "3";

@@ -4,7 +4,6 @@ import type { Constituent, Document, Entity, Phrase, Zero } from "../document/mo
 import type { Reading } from "../document/plain-text.js";
 import { isSubject } from "../document/syntax.js";
 import type { RunRecord } from "../evaluation/record.js";
-import type { WordVectors } from "../neural/encoder/vectors.js";
 import { NetworkTrainer } from "../neural/ops-training.js";
 import { type Arrays, initialArrays, layersFeed } from "../neural/ops.js";
 import type { NamedArray } from "../neural/safetensors.js";
@@ -14,9 +13,11 @@ import { trainEpochs } from "../neural/training.js";
 import { groupBy, memoize } from "../support/collections.js";
 import type { WorkOptions } from "../support/progress.js";
 import type { Random } from "../support/random.js";
-import { type Member, membersOf, type Pair, pairsOf, zeroMember } from "./members.js";
+import { isInner, type Member, membersOf, zeroMember } from "./members.js";
 import { type EntityOptions, uses } from "./options.js";
+import { type Pair, pairsOf } from "./pairs.js";
 import { bothStages, pairFeeds, type RankerShape, rankerShapes, wordsOf } from "./ranker.js";
+import type { Vectors } from "./scaling.js";
 import { ZERO_ROLES } from "./tags.js";
 
 // Which links are right, by a labelled reading's entities. Only training and calibration ask.
@@ -44,7 +45,7 @@ export const labelsOf: (reading: Reading) => Labels = memoize((reading: Reading)
     if (zero) return isAnaphoric(document, zeroIndex.get(zero)!);
     return entities[index]!.some(({ mentions: [first] }) =>
       first!.sentence === phrase!.sentence
-        ? first!.end <= phrase!.start
+        ? first!.start <= phrase!.start && !matchesMention(document, phrase!, first!)
         : first!.sentence < phrase!.sentence,
     );
   });
@@ -110,7 +111,7 @@ const filledSlotsOf: (reading: Reading) => readonly FilledSlot[] = memoize((read
 
 interface RankerTraining extends WorkOptions {
   readonly tensorFlow: TensorFlow;
-  readonly vectors: WordVectors;
+  readonly vectors: Vectors;
   readonly shape: RankerShape;
   readonly options: EntityOptions;
   readonly random: Random;
@@ -134,7 +135,7 @@ interface Question {
 }
 
 /** Overt anaphors teach the chains, and what kind of phrase is referred to. Zeros matter more. */
-const OVERT = { share: 0.3, most: 40, weight: 0.5 };
+const OVERT = { share: 0.4, most: 50, weight: 0.5 };
 /** How often a step sees a document as the tagger reads it. */
 const DETECTED_SHARE = 0.6;
 
@@ -153,9 +154,10 @@ function anaphorsOf(reading: Reading, { options, random }: RankerTraining): Memb
   if (!chains || !uses(options, "chains")) return answerable;
   // A pronoun without a label is more often overlooked than without an antecedent.
   const pronouns = members.filter((it) => it.kind === "pronoun" && labels.isAnaphoric(it));
-  const others = members.filter(({ kind }) => kind !== "pronoun" && kind !== "zero");
+  const inner = members.filter(isInner);
+  const others = members.filter((it) => it.phrase && it.kind !== "pronoun" && !isInner(it));
   const count = Math.min(OVERT.most, Math.ceil(OVERT.share * others.length));
-  return [...answerable, ...pronouns, ...random.shuffled(others).slice(0, count)];
+  return [...answerable, ...pronouns, ...inner, ...random.shuffled(others).slice(0, count)];
 }
 
 function questionsOf(reading: Reading, training: RankerTraining): Question[] {

@@ -21,12 +21,15 @@ import {
 } from "../neural/ops.js";
 import { softmax } from "../neural/softmax.js";
 import { MEMBER_COLUMNS, memberFeatures, PAIR_COLUMNS, pairFeatures } from "./features.js";
-import { type Member, type Pair, pairsOf } from "./members.js";
+import type { Member } from "./members.js";
 import { type EntityOptions, uses } from "./options.js";
+import { type Pair, pairsOf } from "./pairs.js";
 
 export type RankerShape = InputShape & Pick<EntityOptions, "wordUnits" | "pairUnits">;
 
 const WORDS_PER_MEMBER = 4;
+/** In how many ways two heads can be alike. */
+const LIKENESSES = 8;
 
 export function rankerShapes(shape: RankerShape): Record<string, [number, number]> {
   const { width, wordUnits: word, pairUnits: pair } = shape;
@@ -41,6 +44,8 @@ export function rankerShapes(shape: RankerShape): Record<string, [number, number
     query: [2 * word, pair],
     key: [2 * word, pair],
     pairFeatures: [PAIR_COLUMNS, pair],
+    alike: [word, LIKENESSES],
+    alikeness: [LIKENESSES, pair],
     hidden: [pair, pair >> 1 || 1],
     "hidden.bias": [1, pair >> 1 || 1],
     score: [pair >> 1 || 1, 1],
@@ -58,11 +63,13 @@ function rank<T>(ops: Ops<T>, words: T, { wordUnits }: RankerShape): T {
   const features = times(input("memberFeatures"), "memberFeatures");
   const members = dropout(relu(add(times(own, "member"), features))); // [members, 2 * wordUnits]
   const side = (name: string, rows: string): T => gather(times(members, name), rows);
+  const heads = ops.multiply(gather(words, "anaphorHeads"), gather(words, "antecedentHeads"));
   const pairs = add(
     side("anaphor", "anaphors"),
     side("antecedent", "antecedents"),
     ops.multiply(side("query", "anaphors"), side("key", "antecedents")),
     times(input("pairFeatures"), "pairFeatures"),
+    times(times(heads, "alike"), "alikeness"),
   ); // [pairs, pairUnits]
   return times(relu(dense(ops, relu(pairs), "hidden")), "score");
 }
@@ -105,10 +112,14 @@ export function pairFeeds(
   const anaphors = Int32Array.from(pairs, ({ anaphor }) => rowOf(anaphor));
   const antecedents = Int32Array.from(pairs, ({ antecedent }) => rowOf(antecedent));
   const members = [...rows.keys()];
+  const memberWords = Int32Array.from(members.flatMap(rowsOf));
+  const headOf = (member: number): number => memberWords[member * WORDS_PER_MEMBER]!;
   return {
     anaphors,
     antecedents,
-    memberWords: Int32Array.from(members.flatMap(rowsOf)),
+    anaphorHeads: anaphors.map(headOf),
+    antecedentHeads: antecedents.map(headOf),
+    memberWords,
     memberFeatures: memberFeatures(members, options),
     pairFeatures: pairFeatures(pairs, options),
   };

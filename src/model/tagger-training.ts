@@ -7,7 +7,6 @@ import { plainTextOf, predicateWord, type Reading, wordText } from "../document/
 import type { PlainText, TextRange } from "../document/segmentation.js";
 import { type Counts, ratio, scoresOf, totalCounts } from "../evaluation/counts.js";
 import type { EpochResult } from "../evaluation/record.js";
-import type { WordVectors } from "../neural/encoder/vectors.js";
 import { NetworkTrainer } from "../neural/ops-training.js";
 import { type Arrays, initialArrays } from "../neural/ops.js";
 import type { NamedArray } from "../neural/safetensors.js";
@@ -19,6 +18,7 @@ import type { WorkOptions } from "../support/progress.js";
 import type { Random } from "../support/random.js";
 import { canBeJudged, detectionOf, matchZeros } from "./detection.js";
 import type { EntityOptions } from "./options.js";
+import type { Vectors } from "./scaling.js";
 import {
   tagDocuments,
   taggerInput,
@@ -32,7 +32,7 @@ import { type Targets, targetsOf, UNKNOWN } from "./targets.js";
 
 interface TaggerTraining extends WorkOptions {
   readonly tensorFlow: TensorFlow;
-  readonly vectors: WordVectors;
+  readonly vectors: Vectors;
   readonly shape: TaggerShape;
   readonly options: EntityOptions;
   readonly random: Random;
@@ -80,7 +80,7 @@ function examplesOf(documents: readonly Document[]): SentenceExample[] {
   );
   const sizes = sources.map((own) => sum(own.map(({ start, end }) => end - start)));
   return sources.flatMap((own, at) => {
-    const repeats = Math.min(MOST_REPEATS, Math.ceil(Math.sqrt(Math.max(...sizes) / sizes[at]!)));
+    const repeats = Math.min(MOST_REPEATS, Math.round(Math.sqrt(Math.max(...sizes) / sizes[at]!)));
     return range(0, repeats).flatMap(() => own);
   });
 }
@@ -88,6 +88,17 @@ function examplesOf(documents: readonly Document[]): SentenceExample[] {
 /** In the corpus `mix`, a genre is a whole corpus. */
 export function sourceOf({ genre }: Document): string {
   return genre;
+}
+
+/** Sources count by the root of their size, so that neither AnCora nor a handful of zeros decides alone. */
+export function f1OverSources(
+  counts: readonly (Omit<Counts, "reachable"> & { source: string })[],
+): number {
+  const sources = [...groupBy(counts, ({ source }) => source).values()]
+    .map((own) => totalCounts(own.map((it) => ({ ...it, reachable: 0 }))))
+    .filter(({ key }) => key > 0);
+  const weights = sources.map(({ key }) => Math.sqrt(key));
+  return ratio(sum(sources.map((it, at) => weights[at]! * scoresOf(it).f1)), sum(weights));
 }
 
 function step(
@@ -184,12 +195,7 @@ function detectionF1(
     source: sourceOf(document),
     ...detectionCounts(document, taggings[at]!, detectionOf(taggings[at]!, threshold, options)),
   }));
-  const sources = [...groupBy(counts, ({ source }) => source).values()]
-    .map((own) => totalCounts(own.map((it) => ({ ...it, reachable: 0 }))))
-    .filter(({ key }) => key > 0);
-  // By the root of their size, so that neither AnCora nor a handful of zeros decides alone.
-  const weights = sources.map(({ key }) => Math.sqrt(key));
-  return ratio(sum(sources.map((it, at) => weights[at]! * scoresOf(it).f1)), sum(weights));
+  return f1OverSources(counts);
 }
 
 /** Keeps the epoch, and then the threshold, that finds dev's zeros best. */

@@ -6,7 +6,7 @@ import { range } from "es-toolkit";
 import type { Document } from "../document/model.js";
 import { plainTextOf, wordText } from "../document/plain-text.js";
 import type { PlainText, TextRange } from "../document/segmentation.js";
-import type { WordBlock, WordVectors } from "../neural/encoder/vectors.js";
+import type { WordBlock } from "../neural/encoder/vectors.js";
 import {
   type Arrays,
   compile,
@@ -19,6 +19,7 @@ import {
   type Network,
 } from "../neural/ops.js";
 import { countWhile } from "../support/collections.js";
+import type { Vectors } from "./scaling.js";
 import { best, TAG_COLUMNS, Tagging } from "./tags.js";
 
 export interface TaggerShape extends InputShape {
@@ -177,7 +178,7 @@ export async function openTagger(shape: TaggerShape, arrays: Arrays): Promise<Ta
 export async function tagDocuments(
   documents: readonly Document[],
   arrays: Arrays,
-  { vectors, shape }: { vectors: WordVectors; shape: TaggerShape },
+  { vectors, shape }: { vectors: Vectors; shape: TaggerShape },
   advance?: () => Promise<void>,
 ): Promise<Tagging[]> {
   const tagger = await openTagger(shape, arrays);

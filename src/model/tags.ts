@@ -1,7 +1,7 @@
 /** What the tagger says of each word: one choice in each of these groups. */
 import { sum } from "es-toolkit";
 import type { Role } from "../document/model.js";
-import { PHRASE_KINDS } from "../document/morphology.js";
+import { INNER_KINDS, PHRASE_KINDS } from "../document/morphology.js";
 import type { PlainText, TextRange } from "../document/segmentation.js";
 import { softmax } from "../neural/softmax.js";
 
@@ -30,6 +30,8 @@ export const TAGS = {
   /** Of a predicate's unsaid object. Saved models count on the order, so a new group goes last. */
   objectPerson: [undefined, "1", "2", "3"],
   objectNumber: [undefined, "Sing", "Plur"],
+  /** Whether it is a mention that is no phrase. */
+  inner: [undefined, ...INNER_KINDS],
 } as const;
 
 export type TagName = keyof typeof TAGS;

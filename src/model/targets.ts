@@ -6,6 +6,7 @@ import type { Document, Entity, Phrase, Referent } from "../document/model.js";
 import {
   type Agreement,
   AGREEMENT_FEATURES,
+  innerKind,
   isFiniteVerb,
   nominalAgreement,
   phraseKind,
@@ -14,6 +15,7 @@ import {
 import { gapWord, headWord, predicateWord, readingOf, spanWords } from "../document/plain-text.js";
 import type { TextRange } from "../document/segmentation.js";
 import { clauseHead } from "../document/syntax.js";
+import { languageOf } from "../languages/languages.js";
 import { groupBy } from "../support/collections.js";
 import {
   GENDER_TAGS,
@@ -35,10 +37,6 @@ export interface Targets {
   readonly extents: ReadonlyMap<number, TextRange>;
 }
 
-/** Elsewhere the model looks for subjects alone, so an unmarked object is no zero. */
-const LANGUAGES_WITH_OBJECTS = ["ja", "ko"];
-/** Here no verb shows gender, so a zero has it from its antecedent alone. */
-const GENDERLESS_VERBS = ["el", "es", "fa", "fi", "hu", "it", "pt", "ro", "tr"];
 const MAY_BE_PREDICATE = new Set([undefined, "VERB", "AUX", "ADJ"]);
 
 function agreementOf({ person, number, gender }: Referent): Agreement {
@@ -90,6 +88,7 @@ function phraseAgreement(
 export function targetsOf(document: Document): Targets {
   const reading = readingOf(document);
   const marks = marksOf(document);
+  const { dropsObjects, genderlessVerbs } = languageOf(document.language);
   const columns = TAG_NAMES.map((name) => [
     name,
     new Int8Array(reading.text.words.length).fill(UNKNOWN),
@@ -109,9 +108,7 @@ export function targetsOf(document: Document): Targets {
   if (marks.zeros.length > 0) tags.gap.fill(0);
   if (marks.phrases || document.syntax === "tags") tags.head.fill(0);
   const unmarked = ZERO_ROLES.filter(
-    (role) =>
-      !marks.zeros.includes(role) &&
-      (role === "subject" || LANGUAGES_WITH_OBJECTS.includes(document.language)),
+    (role) => !marks.zeros.includes(role) && (role === "subject" || dropsObjects),
   );
   const mentions = groupBy(
     document.entities.flatMap((entity) => entity.mentions.map((it) => ({ ...it, entity }))),
@@ -124,6 +121,7 @@ export function targetsOf(document: Document): Targets {
       const { start } = reading.tokenWords[sentence]![index]!;
       if (isFiniteVerb(token)) setAgreement(start, pickBy(verbAgreement(tokens, index), Boolean));
       if (isFiniteVerb(token) && !token.features?.Gender) set(start, "Gender", undefined);
+      if (token.features) set(start, "inner", innerKind(token));
       if (MAY_BE_PREDICATE.has(token.upos)) mask(sentence, index, unmarked);
     });
     const narrowestFirst = phrasesOf(document, sentence).toSorted(
@@ -135,6 +133,7 @@ export function targetsOf(document: Document): Targets {
         .filter((it) => matchesMention(document, phrase, it))
         .map(({ entity }) => entity);
       set(head, "head", true);
+      set(head, "inner", undefined);
       set(head, "role", phrase.role);
       // A treebank knows a name, but not whose.
       if (!phrase.nameType || document.syntax !== "dependencies")
@@ -158,7 +157,7 @@ export function targetsOf(document: Document): Targets {
     if (marks.zeros.length > 0) set(Math.min(gapWord(reading, zero), predicate), "gap", true);
     if (zeroRole(zero.role) === "subject") {
       setAgreement(predicate, agreementOf(zero));
-      if (GENDERLESS_VERBS.includes(document.language)) set(predicate, "Gender", undefined);
+      if (genderlessVerbs) set(predicate, "Gender", undefined);
     } else {
       if (Person) set(predicate, "objectPerson", Person);
       if (Number) set(predicate, "objectNumber", Number);

@@ -1,15 +1,13 @@
 /** Trains the detectors, then the rankers, and calibrates them on dev. */
 import { rm } from "node:fs/promises";
-import { omit, pick, range, sum } from "es-toolkit";
+import { omit, pick, range } from "es-toolkit";
 import { entitiesOfZero, isAnaphoric, marksOf } from "../document/coreference.js";
 import type { Document } from "../document/model.js";
-import { type Reading, readingOf } from "../document/plain-text.js";
-import { ratio } from "../evaluation/counts.js";
+import { plainTextOf, type Reading, readingOf } from "../document/plain-text.js";
 import type { RunRecord } from "../evaluation/record.js";
 import type { Arrays } from "../neural/ops.js";
 import { mixDetails } from "../neural/softmax.js";
 import { loadTensorFlow } from "../neural/tensorflow.js";
-import { groupBy } from "../support/collections.js";
 import { InputError } from "../support/errors.js";
 import { sha256, sha256OfValue } from "../support/hash.js";
 import { cachePath } from "../support/paths.js";
@@ -30,7 +28,8 @@ import type { Link } from "./links.js";
 import { membersOf } from "./members.js";
 import { uses } from "./options.js";
 import { isRightLink, labelsOf, trainRanker } from "./ranker-training.js";
-import { sourceOf, trainTagger } from "./tagger-training.js";
+import { fitScaling, scaled } from "./scaling.js";
+import { f1OverSources, sourceOf, trainTagger } from "./tagger-training.js";
 import { tagDocuments } from "./tagger.js";
 import type { Learned, Setup } from "./weights.js";
 
@@ -106,19 +105,17 @@ function teachesLinks(document: Document): boolean {
   return (links && document.zeros.length > 0) || (chains && document.entities.length > 0);
 }
 
-/** The share of anaphoric zeros rightly linked, with sources weighed by the root of their size. */
+/** The share of anaphoric zeros that are rightly linked. */
 function linkingScore(readings: readonly Reading[], links: readonly Link[][]): number {
-  const outcomes = readings.flatMap((reading, at) =>
+  const counts = readings.flatMap((reading, at) =>
     givenOutcomes([reading], [links[at]!], "anaphoric").map(({ right }) => ({
-      right,
       source: sourceOf(reading.document),
+      hits: Number(right),
+      key: 1,
+      response: 1,
     })),
   );
-  const sources = [...groupBy(outcomes, ({ source }) => source).values()];
-  const hits = sources.map(
-    (own) => own.filter(({ right }) => right).length / Math.sqrt(own.length),
-  );
-  return ratio(sum(hits), sum(sources.map(({ length }) => Math.sqrt(length))));
+  return f1OverSources(counts);
 }
 
 interface Data {
@@ -166,7 +163,10 @@ export async function train(setup: Setup, data: Data, context: Context): Promise
     data.documents.map(withoutSplitAntecedents),
     data.dev.map(withoutSplitAntecedents),
   ];
-  const vectors = await setup.vectorsOf([...documents, ...dev], context);
+  const cached = await setup.vectorsOf([...documents, ...dev], context);
+  const scaling =
+    start?.scaling ?? fitScaling(cached, documents.map(plainTextOf), setup.taggerShape);
+  const vectors = scaled(cached, scaling);
   const key = checkpointKey(setup, data, context);
   const tensorFlow = await loadTensorFlow(context);
   const shared = { ...context, tensorFlow, vectors, options, random: new Random(context.seed) };
@@ -238,7 +238,8 @@ export async function train(setup: Setup, data: Data, context: Context): Promise
   };
   // A record has room for one curve, which is the first ranker's.
   const training = trained[0] ? pick(trained[0], ["bestEpoch", "epochs"]) : null;
-  const learned = { rankers, tagger, calibrations: calibrationsOf(outcomes, start?.calibrations) };
+  const calibrations = calibrationsOf(outcomes, start?.calibrations);
+  const learned = { scaling, rankers, tagger, calibrations };
   for (const part of ["tagger", ...rankers.map((_, at) => `ranker${at + 1}`)]) {
     await rm(cachePath("checkpoints", `${key}-${part}`), { recursive: true, force: true });
   }

@@ -10,8 +10,9 @@ import { type NamedArray, readTensors, writeTensors } from "../neural/safetensor
 import { errorAt } from "../support/errors.js";
 import type { WorkOptions } from "../support/progress.js";
 import { type Calibrations, CALIBRATIONS } from "./answers.js";
-import { type EntityOptions, uses } from "./options.js";
+import { type EntityOptions, type Part, uses } from "./options.js";
 import { type RankerShape, rankerShapes } from "./ranker.js";
+import { noScaling, type Scaling } from "./scaling.js";
 import { type TaggerShape, taggerShapes } from "./tagger.js";
 
 /** What training and a trained model share. */
@@ -42,6 +43,7 @@ export function setUp(given: Encoder, setting: string, options: EntityOptions): 
 }
 
 export interface Learned {
+  readonly scaling: Scaling;
   readonly rankers: readonly Arrays[];
   /** Absent without detectors. */
   readonly tagger?: { readonly arrays: Arrays; readonly threshold: number };
@@ -50,19 +52,24 @@ export interface Learned {
 
 const FILE = "entity.safetensors";
 /** It covers the networks, the features and the tags, on whose order the weights depend. */
-const VERSION = 2;
+const VERSION = 3;
 
-/** Version 1 lacked these parts, and the weights that version 2 has beyond these sizes. */
-const VERSION_1 = {
-  without: ["written-text", "referents", "far-matches"] as const,
-  rows: new Map([
-    ["pairFeatures", 61],
-    ["spelling", 0],
-  ]),
-  columns: new Map([
-    ["tags", 32],
-    ["tags.bias", 32],
-  ]),
+/** What an earlier version lacked: these parts, and the weights beyond these sizes. None had scaling. */
+interface Earlier {
+  readonly without: readonly Part[];
+  readonly rows: Readonly<Record<string, number>>;
+  readonly columns: Readonly<Record<string, number>>;
+}
+
+const VERSION_2: Earlier = {
+  without: ["inner-mentions", "wide-reach"],
+  rows: { pairFeatures: 67, memberFeatures: 58, alike: 0, alikeness: 0 },
+  columns: { tags: 39, "tags.bias": 39 },
+};
+const VERSION_1: Earlier = {
+  without: ["written-text", "referents", "far-matches", ...VERSION_2.without],
+  rows: { ...VERSION_2.rows, pairFeatures: 61, spelling: 0 },
+  columns: { tags: 32, "tags.bias": 32 },
 };
 
 /** An array with weights of 0 for the rows and columns that it lacks. */
@@ -82,10 +89,11 @@ function row(values: readonly number[]): NamedArray {
 
 export function saveLearned(
   folder: string,
-  { rankers, tagger, calibrations }: Learned,
+  { scaling, rankers, tagger, calibrations }: Learned,
 ): Promise<void> {
   const groups: Record<string, Iterable<readonly [string, NamedArray]>> = {
     format: [["version", row([VERSION])]],
+    scaling: Object.entries(scaling),
     ...Object.fromEntries(rankers.map((arrays, at) => [`ranker${at + 1}`, arrays])),
     tagger: tagger ? [...tagger.arrays, ["threshold", row([tagger.threshold])]] : [],
     calibration: Object.entries(calibrations).map(([name, values]) => [name, row(values)]),
@@ -115,14 +123,12 @@ export async function loadLearned(
   const version = single("format/version");
   if (version > VERSION)
     throw errorAt(path, undefined, "written by a newer prodrop; upgrade to read it");
-  const without = version === 1 ? uniq([...given.without, ...VERSION_1.without]) : given.without;
+  const earlier = [VERSION_1, VERSION_2][version - 1];
+  const without = uniq([...given.without, ...(earlier?.without ?? [])]);
   const setup = setUp(encoder, layers, { ...given, without });
   const migrated = (prefix: string, name: string, shape: readonly number[]): NamedArray => {
-    if (version > 1) return take(`${prefix}/${name}`, shape);
-    const stored = [
-      VERSION_1.rows.get(name) ?? shape[0]!,
-      VERSION_1.columns.get(name) ?? shape[1]!,
-    ];
+    if (!earlier) return take(`${prefix}/${name}`, shape);
+    const stored = [earlier.rows[name] ?? shape[0]!, earlier.columns[name] ?? shape[1]!];
     const array = stored[0]
       ? take(`${prefix}/${name}`, stored)
       : { shape: stored, values: new Float32Array(0) };
@@ -134,7 +140,11 @@ export async function loadLearned(
     name,
     [...take(`calibration/${name}`, [1, inputs + 1]).values],
   ]);
+  const input = [setup.taggerShape.layers, setup.taggerShape.width];
   const learned = {
+    scaling: earlier
+      ? noScaling(setup.taggerShape)
+      : { means: take("scaling/means", input), factors: take("scaling/factors", input) },
     rankers: range(1, setup.options.rankers + 1).map((number) =>
       group(`ranker${number}`, rankerShapes(setup.rankerShape)),
     ),

@@ -5,6 +5,7 @@ import type { PlainText } from "../document/segmentation.js";
 import { answerOf } from "../model/answers.js";
 import { linkReadings, readerOf } from "../model/entity.js";
 import { ENTITY, ENTITY_LAYERS, ENTITY_VERSION, entityOptionsSchema } from "../model/options.js";
+import { scaled } from "../model/scaling.js";
 import { train } from "../model/training.js";
 import { type Learned, loadLearned, saveLearned, setUp, type Setup } from "../model/weights.js";
 import type { JsonObject } from "../support/hash.js";
@@ -18,7 +19,7 @@ function modelOf(setup: Setup, learned: Learned): Model {
     // Every zero of a document is linked, asked about or not, so the asking gives nothing away.
     async resolve(problems, work) {
       const documents = [...new Set(problems.map(({ document }) => document))];
-      const vectors = await setup.vectorsOf(documents, work);
+      const vectors = scaled(await setup.vectorsOf(documents, work), learned.scaling);
       const links = await linkReadings(
         setup,
         learned.rankers,

@@ -3,10 +3,16 @@
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { plainTextOf } from "../../src/document/plain-text.js";
+import { isSubject } from "../../src/document/syntax.js";
 import { writePredictedConllu } from "../../src/formats/conllu/write.js";
 import { convert, loadCorpus, predict, score } from "../../src/index.js";
+import { membersOf } from "../../src/model/members.js";
+import { readTexts } from "../../src/model/resolve.js";
 import { readManifest } from "../../src/model/saved.js";
 import { chooseModel } from "../../src/model/shipped.js";
+import { withFindings } from "../../src/model/tokens.js";
+import { groupBy } from "../../src/support/collections.js";
 import { ROOT, scratch } from "../helpers/environment.js";
 
 const { values } = parseArgs({
@@ -25,14 +31,43 @@ writeFileSync(
   writePredictedConllu(corpus.documents.map((it) => ({ ...it, zeros: [], entities: [] }))),
 );
 
+/** The baseline: phrases with one head word are one entity, and a zero or a pronoun joins the nearest subject. */
+function chainedByRule({ detection }) {
+  let subject;
+  const keys = membersOf(detection).map((member) => {
+    const isPronoun = ["zero", "pronoun", "relative", "possessive"].includes(member.kind);
+    if (!isPronoun && isSubject(member)) subject = member.headSpelling;
+    return { member, key: (isPronoun ? subject : member.headSpelling) ?? member };
+  });
+  const entities = [...groupBy(keys, ({ key }) => key).values()].map((own, at) => ({
+    id: `e${at + 1}`,
+    mentions: own.flatMap(({ member }) => member.phrase ?? []),
+    zeros: own.flatMap(({ member: { zero } }) =>
+      zero ? detection.document.zeros.indexOf(zero) : [],
+    ),
+  }));
+  return { detection, entities };
+}
+
+async function scored() {
+  const { conll, zero, muc, bcub, ceafe, settings } = await score(key, response);
+  return { settings, conll, zero, muc, bcub, ceafe };
+}
+
 const models = [];
 for (const model of values.model) {
   const { run } = await readManifest(await chooseModel({ model }));
   await predict(blind, { model, out: response });
-  const { conll, zero, muc, bcub, ceafe, settings } = await score(key, response);
   const name = ["large", "small"].includes(model) ? model : `version ${run.config.systemVersion}`;
-  models.push({ model: name, run: run.id, settings, conll, zero, muc, bcub, ceafe });
+  models.push({ model: name, run: run.id, ...(await scored()) });
 }
+const found = await readTexts(corpus.documents.map(plainTextOf), { model: values.model[0] });
+const byRule = corpus.documents.map((it, at) => withFindings(it, chainedByRule(found[at])));
+writeFileSync(response, writePredictedConllu(byRule));
+models.push({
+  model: `same head and nearest subject, on what ${models[0].model} found`,
+  ...(await scored()),
+});
 const { name, checksum, documents } = corpus;
 const result = { corpus: name, checksum, split: values.split, documents: documents.length, models };
 const text = `${JSON.stringify(result, null, 2)}\n`;

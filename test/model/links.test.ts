@@ -5,7 +5,8 @@ import { parseDocument } from "../../src/formats/notation/read.js";
 import { answerOf } from "../../src/model/answers.js";
 import { isRightLink, labelsOf } from "../../src/model/ranker-training.js";
 import { linkZeros } from "../../src/model/links.js";
-import { membersOf, pairsOf } from "../../src/model/members.js";
+import { membersOf } from "../../src/model/members.js";
+import { pairsOf } from "../../src/model/pairs.js";
 import { ENTITY } from "../../src/model/options.js";
 
 const read = (text) => readingOf(parseDocument(text, { language: "es" }));

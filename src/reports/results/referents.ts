@@ -12,6 +12,7 @@ import {
   sizesIn,
 } from "../../evaluation/referents.js";
 import type { Run } from "../../evaluation/store.js";
+import { SHIPPED_NAMES } from "../../model/shipped.js";
 import { groupBy } from "../../support/collections.js";
 import { InputError } from "../../support/errors.js";
 import { barFigure } from "../charts.js";
@@ -19,11 +20,11 @@ import type { Figure } from "../figure.js";
 import type { Column, Row, Table } from "../table.js";
 import { genreName } from "./genre-names.js";
 import { SEEN } from "./labels.js";
-import { INTERVAL_NOTE } from "./results-table.js";
+import { chooseSplit, poolRuns, runsOf } from "./pools.js";
+import { ID_COLUMN, INTERVAL_NOTE } from "./results-table.js";
+import { leftOutNotes, selectCurrent } from "./selection.js";
 
 type Test = (prediction: Prediction) => boolean;
-
-const ORDER = ["large", "small"];
 
 /** `large`, `small`, a rule's name, or for any other model what it learned from. */
 function plainName({ record }: Run): string {
@@ -39,24 +40,30 @@ function modelName(run: Run): string {
   return run.record.seen?.scored ? `${plainName(run)} (${SEEN})` : plainName(run);
 }
 
-/** The runs on plain text, the shipped models first and the rules last. */
-function inText(runs: readonly Run[], corpus?: string): Run[] {
+/** The runs on plain text and on today's data, the shipped models first and the rules last. */
+function inText(runs: readonly Run[], corpus?: string): { shown: Run[]; leftOut: string[] } {
   const rank = (run: Run): number =>
-    run.record.config.system === "entity" ? [...ORDER, modelName(run)].indexOf(modelName(run)) : 9;
-  return runs
-    .filter(
-      ({ record }) =>
-        record.config.setting === "text" && (corpus ?? record.corpus.name) === record.corpus.name,
-    )
-    .sort((a, b) => rank(a) - rank(b));
+    run.record.config.system === "entity"
+      ? [...SHIPPED_NAMES, plainName(run)].indexOf(plainName(run))
+      : 9;
+  const own = runs.filter(
+    ({ record }) =>
+      record.config.setting === "text" && (corpus ?? record.corpus.name) === record.corpus.name,
+  );
+  if (own.length === 0) return { shown: [], leftOut: [] };
+  const current = selectCurrent(own);
+  const kept = runsOf(current.pools);
+  return {
+    shown: own.filter((run) => kept.includes(run)).sort((a, b) => rank(a) - rank(b)),
+    leftOut: leftOutNotes(current),
+  };
 }
 
-function splitOf({ record }: Run): string {
-  return ["test", "all", "dev"].find((split) => split in record.splits)!;
-}
+const splitOf = (run: Run): string => chooseSplit(poolRuns([run]));
 
 function scored(run: Run): Prediction[] {
-  return run.predictions.filter(({ split }) => split === splitOf(run));
+  const wanted = splitOf(run);
+  return run.predictions.filter(({ split }) => split === wanted);
 }
 
 const isLabelled: Test = ({ zero }) => zero !== null;
@@ -64,6 +71,14 @@ const givesPerson = (run: Run): boolean =>
   run.predictions.some(({ predicted }) => predicted?.person);
 const shareOf = (among: readonly Prediction[], test: Test): number =>
   ratio(among.filter(test).length, among.length);
+
+function commonestShare(
+  among: readonly Prediction[],
+  answerOf: (it: Prediction) => unknown,
+): number {
+  const sizes = [...groupBy(among, answerOf).values()].map(({ length }) => length);
+  return ratio(Math.max(0, ...sizes), among.length);
+}
 
 /** A share as the cell `key`, with its interval over documents. */
 function shareCells(key: string, among: readonly Prediction[], test: Test): Row {
@@ -79,13 +94,12 @@ const shareWithInterval = (key: string, label: string): Column => ({
   ...share(key, label),
   interval: [`${key}Low`, `${key}High`],
 });
-const RUN_COLUMN: Column = { key: "run", dataOnly: true };
 
 const RIGHT_NOTE =
   "Right: found, and linked to an earlier mention of its entity, or to nothing where it has none.";
 
 export function everydayTable(runs: readonly Run[]): Table {
-  const shown = inText(runs, "everyday");
+  const { shown, leftOut } = inText(runs, "everyday");
   const rows = shown.map((run): Row => {
     const zeros = scored(run).filter(isLabelled);
     const texts = sum(
@@ -93,7 +107,10 @@ export function everydayTable(runs: readonly Run[]): Table {
     );
     const isEntity = run.record.config.system === "entity";
     return {
-      ...{ model: isEntity ? modelName(run) : `${modelName(run)} (baseline)`, run: run.record.id },
+      ...{
+        model: isEntity ? modelName(run) : `${modelName(run)} (baseline)`,
+        runIds: run.record.id,
+      },
       ...{ texts, zeros: zeros.length, found: shareOf(zeros, ({ found }) => found) },
       ...shareCells("right", zeros, hasRightLink),
       ...(isEntity &&
@@ -109,6 +126,7 @@ export function everydayTable(runs: readonly Run[]): Table {
       "The baseline links the zeros and phrases that large found.",
       INTERVAL_NOTE,
       "The texts are model-written and model-labelled, and many recur in several languages, so the intervals are too narrow.",
+      ...leftOut,
     ],
     columns: [
       { key: "model", label: "Model" },
@@ -116,7 +134,7 @@ export function everydayTable(runs: readonly Run[]): Table {
       shareWithInterval("right", "Right"),
       shareWithInterval("whole", "Also its person"),
       { key: "falseZeros", label: "False zeros" },
-      RUN_COLUMN,
+      ID_COLUMN,
     ],
     rows,
   };
@@ -130,7 +148,7 @@ const languageName = (code: string): string =>
   new Intl.DisplayNames("en", { type: "language" }).of(code)!;
 
 export function languagesTable(runs: readonly Run[]): Table {
-  const shown = inText(runs, "everyday");
+  const { shown, leftOut } = inText(runs, "everyday");
   const codes = uniq(scored(shown[0]!).flatMap((it) => languageOf(it) ?? []));
   const rows = codes.map((code): Row => {
     const zerosOf = (run: Run): Prediction[] =>
@@ -144,7 +162,7 @@ export function languagesTable(runs: readonly Run[]): Table {
   });
   return {
     title: `Zeros that are right in the everyday suite, by language, ${splitOf(shown[0]!)}`,
-    notes: [RIGHT_NOTE, "So few zeros leave each share uncertain by 10 to 20 points."],
+    notes: [RIGHT_NOTE, "So few zeros leave each share uncertain by 10 to 20 points.", ...leftOut],
     columns: [
       { key: "language", label: "Language" },
       { key: "zeros", label: "Zeros" },
@@ -155,7 +173,8 @@ export function languagesTable(runs: readonly Run[]): Table {
 }
 
 export function treebanksTable(runs: readonly Run[]): Table {
-  const shown = inText(runs, "ud-sample").filter(({ record }) => record.config.system === "entity");
+  const { shown: all, leftOut } = inText(runs, "ud-sample");
+  const shown = all.filter(({ record }) => record.config.system === "entity");
   const measures = shown.flatMap((run) => {
     const name = modelName(run);
     const test: Test = givesPerson(run) ? hasRightPerson : ({ found }) => found;
@@ -183,26 +202,34 @@ export function treebanksTable(runs: readonly Run[]): Table {
         [falseKey, verbs > 0 ? wrong.length / verbs : null],
       ];
     });
-    return { treebank, zeros: speaking(shown[0]!).length, ...Object.fromEntries(cells) };
+    const zeros = speaking(shown[0]!);
+    const commonest =
+      zeros.length > 0
+        ? commonestShare(zeros, ({ labelled }) => `${labelled!.person} ${labelled!.number}`)
+        : null;
+    return { treebank, zeros: zeros.length, commonest, ...Object.fromEntries(cells) };
   });
   const meanOf = (key: string): [string, number] => [
     key,
     mean(rows.flatMap((row) => (row[key] as number | null) ?? [])),
   ];
   const means = Object.fromEntries(
-    measures.flatMap(({ key, falseKey }) => [meanOf(key), meanOf(falseKey)]),
+    ["commonest", ...measures.flatMap(({ key, falseKey }) => [key, falseKey])].map(meanOf),
   );
   return {
     title: "First and second persons in the treebanks' test splits, from plain text",
     notes: [
       'The share of "I", "we" and "you" zeros found with their person and number; version 1 gives no person.',
+      "Commonest: what always guessing the most frequent of those would score if every gap were given.",
       "False: the share of clauses with a subject that get a zero too.",
       "The zeros are derived from the trees by rule. ud-pl-lfg was never learned from.",
+      ...leftOut,
     ],
     columns: [
       { key: "treebank", label: "Treebank" },
       { key: "zeros", label: "Zeros" },
       ...measures.map(({ key, label }) => share(key, label)),
+      share("commonest", "Commonest"),
       ...measures.map(({ key, falseKey }) => share(falseKey, `False, ${key}`)),
     ],
     rows: [
@@ -216,7 +243,7 @@ const isDroppedSubject: Test = ({ labelled, traits }) =>
   labelled?.pronoun !== undefined && (traits?.includes("subject") ?? false);
 
 function pronounRows(runs: readonly Run[]): Row[] {
-  const shown = inText(runs).filter(
+  const shown = inText(runs).shown.filter(
     (run) => run.record.config.system === "entity" && scored(run).some(isDroppedSubject),
   );
   if (shown.length === 0) {
@@ -230,12 +257,11 @@ function pronounRows(runs: readonly Run[]): Row[] {
       const own = scored(run).filter(
         (it) => isDroppedSubject(it) && [it.genre, "all"].includes(genre),
       );
-      const byPronoun = [...groupBy(own, ({ labelled }) => labelled!.pronoun).values()];
       return {
         ...{
           genre: genre === "all" ? genre : genreName(genre),
           model: modelName(run),
-          run: run.record.id,
+          runIds: run.record.id,
           zeros: own.length,
         },
         found: shareOf(own, ({ found }) => found),
@@ -243,11 +269,14 @@ function pronounRows(runs: readonly Run[]): Row[] {
           person: shareOf(own, hasRightPerson),
           ...shareCells("pronoun", own, hasRightPronoun),
         }),
-        commonest: ratio(Math.max(...byPronoun.map(({ length }) => length)), own.length),
+        commonest: commonestShare(own, ({ labelled }) => labelled!.pronoun),
       };
     }),
   );
 }
+
+const leftOutOf = (runs: readonly Run[]): string[] =>
+  inText(runs.filter(({ predictions }) => predictions.some(isDroppedSubject))).leftOut;
 
 const COMMONEST_NOTE =
   "Commonest: the share of the genre's most frequent pronoun, which is what always guessing it would score if every gap were given.";
@@ -260,6 +289,7 @@ export function pronounTable(runs: readonly Run[]): Table {
       "Each share is of all dropped subjects that the corpus marks.",
       COMMONEST_NOTE,
       INTERVAL_NOTE,
+      ...leftOutOf(runs),
     ],
     columns: [
       { key: "genre", label: "Genre" },
@@ -269,7 +299,7 @@ export function pronounTable(runs: readonly Run[]): Table {
       share("person", "Right person"),
       shareWithInterval("pronoun", "Right pronoun"),
       share("commonest", "Commonest"),
-      RUN_COLUMN,
+      ID_COLUMN,
     ],
     rows: pronounRows(runs),
   };
@@ -283,7 +313,7 @@ export function pronounFigure(runs: readonly Run[]): Figure {
       series: series(row),
       share: 100 * (row[key] as number),
     }));
-  const first = rows.filter(({ run }) => run === rows[0]!.run);
+  const first = rows.filter(({ runIds }) => runIds === rows[0]!.runIds);
   return barFigure(
     [
       ...bars(({ model }) => `found, ${model}`, "found"),
@@ -299,7 +329,7 @@ export function pronounFigure(runs: readonly Run[]): Figure {
         yLabel: "Dropped subjects (%)",
       },
       title: "Dropped subjects from plain text, by genre",
-      notes: [COMMONEST_NOTE],
+      notes: [COMMONEST_NOTE, ...leftOutOf(runs)],
     },
   );
 }

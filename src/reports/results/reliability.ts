@@ -42,9 +42,17 @@ export function reliabilityBins(predictions: readonly Prediction[]): Bin[] {
 }
 
 /** The expected calibration error: the mean gap between promise and outcome, by answers. */
-export function calibrationError(bins: readonly Bin[]): number {
-  const gaps = bins.map(({ count, promised, right }) => count * Math.abs(promised - right));
-  return sum(gaps) / sum(bins.map(({ count }) => count));
+export function calibrationError(groups: readonly (readonly Prediction[])[]): number {
+  const gaps = new Float64Array(BINS);
+  let count = 0;
+  for (const own of groups) {
+    for (const answer of own) {
+      if (answer.chosen === null) continue;
+      gaps[binOf(answer)]! += promise(answer) - Number(isHit(answer));
+      count++;
+    }
+  }
+  return ratio(sum(Array.from(gaps, Math.abs)), count);
 }
 
 /** The default model, or else the first, on plain text: each corpus, from the largest down. */
@@ -57,29 +65,11 @@ export function calibratedPools(pools: readonly Pool[]): Pool[] {
   return shown.toSorted((a, b) => size(b) - size(a));
 }
 
-/** The error and its interval, from each document's sums by bin. */
 function errorCells(predictions: readonly Prediction[]): Row {
   const answers = predictions.filter(({ chosen }) => chosen !== null);
-  const documents = [
-    ...groupBy(answers, ({ genre, document }) => `${genre} ${document}`).values(),
-  ].map((own) => own.map((it) => ({ bin: binOf(it), gap: promise(it) - Number(isHit(it)) })));
-  const errorOf = (sample: typeof documents): number => {
-    const gaps = new Float64Array(BINS);
-    let count = 0;
-    for (const own of sample)
-      for (const { bin, gap } of own) [gaps[bin], count] = [gaps[bin]! + gap, count + 1];
-    return ratio(
-      gaps.reduce((total, gap) => total + Math.abs(gap), 0),
-      count,
-    );
-  };
-  const [errorLow, errorHigh] = percentileInterval(resample(documents, errorOf));
-  return {
-    answers: answers.length,
-    error: calibrationError(reliabilityBins(answers)),
-    errorLow,
-    errorHigh,
-  };
+  const documents = [...groupBy(answers, ({ genre, document }) => `${genre} ${document}`).values()];
+  const [errorLow, errorHigh] = percentileInterval(resample(documents, calibrationError));
+  return { answers: answers.length, error: calibrationError(documents), errorLow, errorHigh };
 }
 
 export function calibrationTable(runs: readonly Run[]): Table {
@@ -116,12 +106,12 @@ export function reliabilityFigure(runs: readonly Run[]): Figure {
     "on smaller corpora",
   );
   const curves = pools.map((pool, index) => {
-    const all = reliabilityBins(predictionsOf(pool, scoredSplit(pool)));
-    const bins = all.filter(({ count }) => count >= FEWEST);
+    const all = predictionsOf(pool, scoredSplit(pool));
+    const bins = reliabilityBins(all).filter(({ count }) => count >= FEWEST);
     const { corpus } = pool.record;
     return {
       ...{ type: "scatter", mode: "lines+markers", line: lineOf(index), marker: markerOf(index) },
-      name: plotText(`${corpus.name}: error ${percent(calibrationError(all))}`),
+      name: plotText(`${corpus.name}: error ${percent(calibrationError([all]))}`),
       x: bins.map(({ promised }) => points(promised)),
       y: bins.map(({ right }) => points(right)),
       text: bins.map(({ count }) => `${count} answers`),

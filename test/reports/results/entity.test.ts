@@ -62,14 +62,15 @@ test("each part is measured on dev against the run that lacks nothing", () => {
 
 test("the calibration error weighs each bin's gap by its answers", () => {
   const answer = (score, gold) => ({ anaphoric: true, chosen: 0, candidates: [{ score, gold }] });
-  const bins = reliabilityBins([
+  const answers = [
     answer(1, true),
     answer(1, false),
     answer(0.25, false),
     answer(0.25, false),
     { chosen: null },
-  ]);
-  assert.is(calibrationError(bins), (2 * 0.5 + 2 * 0.25) / 4);
+  ];
+  const bins = reliabilityBins(answers);
+  assert.is(calibrationError([answers]), (2 * 0.5 + 2 * 0.25) / 4);
 });
 
 test.run();
