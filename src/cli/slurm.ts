@@ -23,6 +23,7 @@ function parseCount(text: string): number {
 function addClusterOptions(command: Command, operands: string, example: string): Command {
   return command
     .usage(`[options] ${operands} [-- sbatch options]`)
+    .showHelpAfterError("(Options for sbatch go last, after --.)")
     .option("--shards <n>", "divide the work among at most this many tasks", parseCount, 8)
     .option("--at-once <n>", "let only this many run at one time", parseCount)
     .option("--dry-run", "download and plan, then print the scripts and submit nothing")

@@ -17,6 +17,7 @@ import {
   rangesOf,
   readPlan,
   type Step,
+  STEPS,
   type Tasks,
 } from "./job-folder.js";
 
@@ -101,8 +102,9 @@ export async function statusOf(place: string): Promise<Status> {
   const undone = missingShards(folder, plan);
   const coming = new Set(queued.filter(({ step }) => step === "shard").map(({ shard }) => shard));
   const missing = undone.filter((shard) => !coming.has(shard));
+  const inOrder = queued.toSorted((a, b) => STEPS.indexOf(a.step) - STEPS.indexOf(b.step));
   const lines = [`${shards - undone.length} of ${shards} shards are done.`];
-  for (const [state, tasks] of groupBy(queued, (it) => `Job ${it.job}, ${it.step}: ${it.state}`)) {
+  for (const [state, tasks] of groupBy(inOrder, (it) => `Job ${it.job}, ${it.step}: ${it.state}`)) {
     const own = tasks.flatMap(({ shard }) => shard || []).sort((a, b) => a - b);
     lines.push(`${state} ${rangesOf(own)}`.trimEnd());
   }
