@@ -12,17 +12,17 @@ import { drawn, filled, type NamedEntry } from "./initialisers.js";
 import type { Matrix } from "./kernels.js";
 import type { TensorFlow } from "./tensorflow.js";
 
-const DIRECTIONS = ["forward", "backward"] as const;
+export const DIRECTIONS = ["forward", "backward"] as const;
 type Direction = (typeof DIRECTIONS)[number];
 
 /** Input, forget, output, and the new content. */
-const GATES = 4;
+export const GATES = 4;
 
 const sigmoid = (value: number): number => 1 / (1 + Math.exp(-value));
 const tanh = (value: number): number => 2 * sigmoid(2 * value) - 1;
 
 /** For each step in time, the row of every sequence that lasts so long, the longest first. */
-function rowsByTime(lengths: readonly number[], direction: Direction): number[][] {
+export function rowsByTime(lengths: readonly number[], direction: Direction): number[][] {
   const starts = startsOf(lengths);
   const order = range(0, lengths.length).sort((a, b) => lengths[b]! - lengths[a]!);
   return range(0, lengths[order[0]!]!).map((time) =>
