@@ -12,6 +12,7 @@ import * as runs from "./experiments/run.js";
 import * as sweeps from "./experiments/sweep.js";
 import * as training from "./experiments/train.js";
 import * as tokenizing from "./reports/papers/diagrams.js";
+import * as reproducing from "./reports/papers/reproduce.js";
 import { inCells } from "./reports/notebook/cell.js";
 
 // Plain text
@@ -118,6 +119,7 @@ export const tokenizerFigure: typeof tokenizing.tokenizerFigure = inCells(
   tokenizing.tokenizerFigure,
   1,
 );
+export const reproduce: typeof reproducing.reproduce = inCells(reproducing.reproduce, 1);
 export { paperFigure, paperTable } from "./reports/drawings.js";
 export { countsTable } from "./reports/papers/systems.js";
 export { resolverFigure } from "./reports/papers/diagrams.js";

@@ -58,7 +58,7 @@ export interface SystemFlags {
   readonly json?: boolean;
 }
 
-function parseValue(text: string): Json {
+export function parseValue(text: string): Json {
   try {
     return JSON.parse(text) as Json;
   } catch {

@@ -11,6 +11,7 @@ import {
   trainCommand,
 } from "./experiments.js";
 import { figuresCommand, resultsCommand } from "./figures.js";
+import { reproduceCommand } from "./reproduce.js";
 import { slurmCommand } from "./slurm.js";
 import { predictCommand, resolveCommand } from "./text.js";
 
@@ -21,6 +22,7 @@ const GROUPS = {
     trainCommand,
     evaluateCommand,
     sweepCommand,
+    reproduceCommand,
     crossValidateCommand,
     scoreDetectorsCommand,
     scoreCommand,

@@ -154,7 +154,7 @@ export const DRAWINGS: readonly Drawing[] = [
   },
   { name: "systems", call: "systems", because: studied(), table: ofStudy(systems.systemsTable) },
   {
-    ...{ name: "systems-by-genre", call: "genres", forPaper: true, because: studied() },
+    ...{ name: "systems-by-genre", call: "genres", because: studied() },
     table: ofStudy(systems.systemGenresTable),
   },
   {

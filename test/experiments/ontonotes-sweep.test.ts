@@ -1,4 +1,4 @@
-// The commands of docs/ontonotes.md, with a tiny encoder to keep them quick.
+// A sweep on one language of OntoNotes, with a tiny encoder to keep it quick.
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "uvu";

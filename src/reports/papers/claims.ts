@@ -18,13 +18,10 @@ import {
   publishedLayers,
   publishedSystem,
 } from "./published.js";
-import { atLayers, NOT_RUN, type Study, studyTable, systemIn } from "./study.js";
+import { atLayers, NOT_RUN, shareOfFullSize, type Study, studyTable, systemIn } from "./study.js";
 import { ablationsOf, PAPER_LAYER } from "./variants.js";
 
 const DEPTH = 12;
-
-/** The bi-attentive network's size in Peters et al. (2019), whom the paper follows. */
-const FULL_UNITS = 300;
 
 /** A claim that `ahead` scores higher than `behind`. Either is undefined if it was not run. */
 interface Test {
@@ -35,15 +32,12 @@ interface Test {
   readonly published?: readonly [ahead: PublishedF, behind: PublishedF];
 }
 
-function isReduced({ record: { config } }: Pool): boolean {
-  if (config.system === "bert-finetuned") return Number(config.options["blocks"]) < DEPTH;
-  return config.system === "bert-features" && !(Number(config.options["units"]) >= FULL_UNITS);
-}
-
 function verdictOf({ differenceLow, differenceHigh }: Difference, behind: Pool): string {
   const verdict =
     differenceLow > 0 ? "supported" : differenceHigh < 0 ? "contradicted" : "inconclusive";
-  return isReduced(behind) ? `not tested at full size (${verdict} at this size)` : verdict;
+  return shareOfFullSize(behind) < 1
+    ? `not tested at full size (${verdict} at this size)`
+    : verdict;
 }
 
 function nameOf(pool: Pool | undefined, otherwise: string): string {

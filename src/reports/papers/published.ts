@@ -34,10 +34,15 @@ export const PUBLISHED_NOTE: string =
 
 export const PUBLISHED_LANGUAGES = { zh: "Chinese", ar: "Arabic" } as const;
 
-/** What the paper's tables call each of our systems. */
+/** What the paper's tables call each of our systems, in the order of its Table 4. */
 export const PUBLISHED_NAMES: Readonly<Record<string, string>> = {
   "zhao-ng": "Zhao and Ng 2007",
+  "chen-ng-2015": "Chen and Ng 2015",
   "chen-ng": "Chen and Ng 2016",
+  "yin-2016": "Yin et al. 2016",
+  "yin-2017": "Yin et al. 2017",
+  "liu-2017": "Liu et al. 2017",
+  "yin-2018": "Yin et al. 2018",
   "bert-features": "BERT (feature extraction)",
   "bert-finetuned": "BERT (fine-tuning)",
   paper: "Aloraini and Poesio 2020",

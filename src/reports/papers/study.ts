@@ -72,9 +72,26 @@ export function atLayers({ sweep }: Study, layers: string | null): Pool | undefi
   return sweep.find(({ record }) => record.config.layers === layers);
 }
 
-/** A system as near to its defaults as it was run; of several layers or variants, the best on dev. */
+/** BERT's two modes are smaller by default than in the paper, which follows Peters et al. (2019). */
+export const FULL_SIZES: Readonly<Record<string, Readonly<Record<string, number>>>> = {
+  "bert-features": { units: 300 },
+  "bert-finetuned": { blocks: 12 },
+};
+
+/** The share of its published size at which a system ran, and 1 for any but BERT's two modes. */
+export function shareOfFullSize({ record: { config } }: Pool): number {
+  const sizes = Object.entries(FULL_SIZES[config.system] ?? {});
+  return Math.min(1, ...sizes.map(([name, full]) => (Number(config.options[name]) || 0) / full));
+}
+
+/**
+ * A system as near to its published size as it was run, and then to its defaults; of several layers
+ * or variants, the best on dev.
+ */
 export function systemIn({ pools }: Study, system: string): Pool | undefined {
-  const own = withoutVariants(pools.filter(({ record }) => record.config.system === system));
+  const all = withMainEncoder(pools.filter(({ record }) => record.config.system === system));
+  const largest = Math.max(...all.map(shareOfFullSize));
+  const own = withoutVariants(all.filter((pool) => shareOfFullSize(pool) === largest));
   return highestOn(own, "dev") ?? own[0];
 }
 

@@ -1,10 +1,19 @@
 /** The first paper's Tables 2 to 4: its data, and its systems side by side. */
 import type { CorpusStats } from "../../corpora/stats.js";
+import { groupBy } from "../../support/collections.js";
 import { genreName } from "../results/genre-names.js";
 import { genreTable } from "../results/genres.js";
 import { CEILING_NOTE, Labels } from "../results/labels.js";
-import { isRule, type Pool, runsOf } from "../results/pools.js";
-import { CEILING_COLUMN, F_COLUMN, SCORE_COLUMNS } from "../results/results-table.js";
+import { hasSplit, isRule, type Pool, resultOf, runsOf } from "../results/pools.js";
+import {
+  CEILING_COLUMN,
+  differenceColumn,
+  differenceFrom,
+  F_COLUMN,
+  idCell,
+  PAIRED_NOTE,
+  SCORE_COLUMNS,
+} from "../results/results-table.js";
 import type { Column, Row, Table } from "../table.js";
 import {
   published,
@@ -60,24 +69,86 @@ export function countsTable(corpora: readonly CorpusStats[]): Table {
   };
 }
 
-// The paper's Tables 3 and 4: its systems side by side, overall and by genre.
-
-const SYSTEMS = [...Object.keys(PUBLISHED_NAMES), "paper-tuned", "paper-compact"];
-
-/** The rules that were run, and then each of the paper's systems, run or not. */
-function comparedSystems(study: Study): { system: string; pool?: Pool }[] {
-  const rules = study.pools
-    .filter(isRule)
-    .map((pool) => ({ system: pool.record.config.system, pool }));
-  return [...rules, ...SYSTEMS.map((system) => ({ system, pool: systemIn(study, system) }))];
+/** The paper's Table 2, and the genre counts of its Table 4, from `stats` on OntoNotes. */
+export function officialCountsTable(corpora: readonly CorpusStats[]): Table {
+  const rows = corpora.flatMap(({ name, paper = [] }) =>
+    [...groupBy(paper, ({ part }) => part)].flatMap(([part, counts]) =>
+      (["counted", "published"] as const).map((source): Row => ({
+        corpus: name,
+        part: counts[0]!.table === 4 ? `dev, ${genreName(part)}` : part,
+        source,
+        ...Object.fromEntries(counts.map((count) => [count.measure, count[source]])),
+        check:
+          source === "counted"
+            ? counts.some(({ differs }) => differs)
+              ? "DIFFERS"
+              : "same"
+            : null,
+      })),
+    ),
+  );
+  const headings = {
+    corpus: "Corpus",
+    part: "Official split",
+    source: "Source",
+    ...MEASURES,
+    check: "Check",
+  };
+  return {
+    title: "The corpora",
+    notes: ["Published counts are Tables 2 and 4 of Aloraini and Poesio (2020)."],
+    columns: Object.entries(headings).map(([key, label]) => ({
+      key,
+      label,
+      section: key === "corpus",
+    })),
+    rows,
+  };
 }
 
+const OUR_VARIANTS = ["paper-tuned", "paper-compact"];
+
+/** The rules that were run, each of the paper's systems, run or not, and our variants that were. */
+function comparedSystems(study: Study): { system: string; pool?: Pool }[] {
+  const rowOf = (system: string): { system: string; pool?: Pool } => ({
+    system,
+    pool: systemIn(study, system),
+  });
+  return [
+    ...study.pools.filter(isRule).map((pool) => ({ system: pool.record.config.system, pool })),
+    ...Object.keys(PUBLISHED_NAMES).map(rowOf),
+    ...OUR_VARIANTS.map(rowOf).filter(({ pool }) => pool),
+  ];
+}
+
+/** A system's F on dev, and on both splits its paired difference from the paper's own model. */
+function comparisonCells(pool: Pool, base: Pool | undefined, split: string): Row {
+  const differenceOn = (name: string): Row =>
+    base && base !== pool && hasSplit(base, name) ? differenceFrom(base, pool, name) : {};
+  if (split === "dev" || !hasSplit(pool, "dev")) return differenceOn(split);
+  const dev = differenceOn("dev");
+  return {
+    ...differenceOn(split),
+    devF1: resultOf(pool, "dev").f1,
+    devDifference: dev["difference"],
+    devDifferenceLow: dev["differenceLow"],
+    devDifferenceHigh: dev["differenceHigh"],
+  };
+}
+
+const COMPARISON_COLUMNS: readonly Column[] = [
+  differenceColumn("Minus paper"),
+  { key: "devF1", label: "Dev F", format: "percent" },
+  { key: "devDifference", interval: ["devDifferenceLow", "devDifferenceHigh"], dataOnly: true },
+];
+
 export function systemsTable(study: Study): Table {
-  const systems = comparedSystems(study);
+  const [systems, base] = [comparedSystems(study), systemIn(study, "paper")];
   const rows = systems.map(({ system, pool }) => ({
     system,
     variant: pool && new Labels([pool]).variant(pool),
     ...scoreCells(pool, study.split),
+    ...(pool && comparisonCells(pool, base, study.split)),
     ...publishedCells(publishedSystem(system)),
   }));
   const sized = rows.flatMap(({ system, variant }) => (variant ? `${system}: ${variant}` : []));
@@ -90,34 +161,64 @@ export function systemsTable(study: Study): Table {
       notes: [
         ...sizes,
         "A system run at several layers is shown at its best on dev.",
+        PAIRED_NOTE,
         CEILING_NOTE,
         PUBLISHED_NOTE,
       ],
       columns: [
         { key: "system", label: "System" },
         { key: "variant", dataOnly: true },
-        ...[...RUN_COLUMNS, ...SCORE_COLUMNS, CEILING_COLUMN, ...publishedColumns("percent")],
+        ...[...RUN_COLUMNS, ...SCORE_COLUMNS, ...COMPARISON_COLUMNS, CEILING_COLUMN],
+        ...publishedColumns("percent"),
       ],
       rows,
     },
   );
 }
 
+const MISPRINT_NOTE =
+  "The published value for broadcast conversation of Yin et al. 2017 does not fit its row, and is given as printed.";
+
+/** Our scores by genre in the paper's order of systems, each beside its row of the paper's Table 4. */
 export function systemGenresTable(study: Study): Table {
   const systems = comparedSystems(study);
   const runs = runsOf(systems.flatMap(({ pool }) => pool ?? []));
-  const rows = systems
-    .filter(({ pool }) => !pool)
-    .map(({ system }) => ({ system, overall: NOT_RUN }));
-  if (runs.length === 0) {
-    const columns = [{ key: "system", label: "System" }, { key: "overall" }];
-    return studyTable(study, [], { title: "F by genre", columns, rows });
-  }
-  const table = genreTable(runs, { split: study.split, select: "all" });
+  const bare = {
+    title: "F by genre",
+    columns: [{ key: "system", label: "System" }, { key: "overall" }],
+    rows: [],
+  };
+  const ours =
+    runs.length > 0
+      ? genreTable(runs, { split: study.split, select: "all" })
+      : studyTable(study, [], bare);
+  const { table4, table4Counts } = published();
+  const rows = systems.map(({ system, pool }): Row => {
+    const own = pool && ours.rows.find((row) => row["runIds"] === idCell(pool).runIds);
+    const theirs = table4.find((row) => row.system === PUBLISHED_NAMES[system]);
+    const scores = Object.entries(theirs ? { ...theirs.genres, overall: theirs.f1 } : {});
+    return {
+      ...(own ?? { system, overall: NOT_RUN }),
+      ...Object.fromEntries(scores.map(([genre, f1]) => [`published_${genre}`, f1])),
+    };
+  });
+  const genres = Object.keys(table4Counts);
+  const columns = [...genres, "overall"].map((genre): Column => ({
+    key: `published_${genre}`,
+    group: "Published",
+    label: genre,
+    format: "percent",
+  }));
+  const legend = genres.map((genre) => `${genre} is ${genreName(genre)}`).join(", ");
+  const ceilings = ours.rows.slice(systems.filter(({ pool }) => pool).length);
   return {
-    ...table,
-    notes: [...(table.notes ?? []), ...study.notes],
-    rows: [...table.rows, ...rows],
+    ...ours,
+    notes: [
+      ...[...(ours.notes ?? []), ...(runs.length > 0 ? study.notes : []), PUBLISHED_NOTE],
+      ...[`They are its Table 4, on Chinese: ${legend}.`, MISPRINT_NOTE],
+    ],
+    columns: [...ours.columns, ...columns],
+    rows: [...rows, ...ceilings],
   };
 }
 
@@ -142,11 +243,7 @@ export function publishedGenresTable(): Table {
   }));
   return {
     title: "Published F by genre: OntoNotes' Chinese, dev",
-    notes: [
-      "The value for broadcast conversation of Yin et al. 2017 does not fit its row, and is given as printed.",
-      PUBLISHED_NOTE,
-      "This is their Table 4.",
-    ],
+    notes: [MISPRINT_NOTE, PUBLISHED_NOTE, "This is their Table 4."],
     columns: [
       { key: "system", label: "System" },
       ...genres,

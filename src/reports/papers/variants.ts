@@ -86,8 +86,10 @@ export function layerChoiceTable(study: Study): Table {
   });
 }
 
-export function publishedSweepFigure(study: Study): Figure {
+/** With `others`, a line for each corpus, which leaves no room for the rules. */
+export function publishedSweepFigure(study: Study, ...others: readonly Study[]): Figure {
   const { sweep, pools, split } = study;
+  const beside = others.length > 0 ? others.flatMap((other) => other.sweep) : pools.filter(isRule);
   if (sweep.length === 0)
     return notRunFigure("Zero pronoun resolution by BERT layer", scopeOfStudy(study));
   const marks = (["zh", "ar"] as const).map((language) => ({
@@ -100,7 +102,7 @@ export function publishedSweepFigure(study: Study): Figure {
     ...study.notes,
   ];
   return markedSweepFigure(
-    runsOf([...sweep, ...pools.filter(isRule)]),
+    runsOf([...sweep, ...beside]),
     { split, select: "all" },
     { marks, notes },
   );

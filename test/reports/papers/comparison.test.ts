@@ -173,6 +173,38 @@ test("a study keeps to the corpus's current version, and says which that is", ()
   assert.match(notes.join(), /current version of toy .* 2e2e2e2e/);
 });
 
+test("Tables 3 and 4 keep the paper's order, with each system's distance from its model", () => {
+  const runs = [
+    net(10, 0.5, { system: "paper", test: 0.6 }),
+    rule("yin-2018", { seed: 1, dev: 0.6, test: 0.4 }),
+  ];
+  const [overall, byGenre] = ["systems", "genres"].map((name) =>
+    paperTable(name, runs).rows.findLast(({ system }) => system === "yin-2018"),
+  );
+  const { difference, devDifference, devF1, publishedChinese } = overall;
+  assert.equal(
+    [difference, devDifference, devF1, publishedChinese].map((value) => value.toFixed(3)),
+    ["-0.200", "0.100", "0.600", "0.573"],
+  );
+  assert.equal(
+    [byGenre.overall, byGenre.published_nw, byGenre.published_overall],
+    [overall.f1, 0.643, 0.573],
+  );
+  const order = paperTable("genres", runs).rows.map(({ system }) => system);
+  assert.ok(
+    order.indexOf("zhao-ng") < order.indexOf("yin-2018") &&
+      order.indexOf("yin-2018") < order.indexOf("paper"),
+  );
+});
+
+test("a BERT mode is shown as near to its published size as it was run", () => {
+  const sized = (units, dev, changed) =>
+    net(12, dev, { system: "bert-features", options: { units }, changed });
+  const runs = [sized(64, 0.7, []), sized(300, 0.5, ["units"])];
+  const { rows } = paperTable("systems", runs);
+  assert.is(rows.find(({ system }) => system === "bert-features").runIds, runs[1].record.id);
+});
+
 test("Table 1 has the options that were run, beside the published ones", () => {
   const { rows, notes } = paperTable("hyperparameters", [net(9, 0.5, { options: { epochs: 3 } })]);
   const epochs = rows.find(({ hyperparameter }) => hyperparameter === "Epochs");
