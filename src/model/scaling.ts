@@ -68,9 +68,14 @@ export function scaledBlock(block: WordBlock, scaling: Scaling): WordBlock {
   return { ...block, values: scale(block.values, scaling) };
 }
 
+/** What `read` returns lasts until the next call. */
 export function scaled(vectors: Vectors, scaling: Scaling): Vectors {
+  // A new array for every step sets off so many full garbage collections that training takes twice as long.
+  let kept = new Float32Array(0);
+  const reused = (size: number): Float32Array =>
+    (kept.length < size ? (kept = new Float32Array(2 * size)) : kept).subarray(0, size);
   return {
-    read: (selections) => scale(vectors.read(selections), scaling),
+    read: (selections) => scale(vectors.read(selections, reused), scaling),
     *blocks(text) {
       for (const block of vectors.blocks(text)) yield scaledBlock(block, scaling);
     },

@@ -53,7 +53,7 @@ interface SentenceExample extends TextRange {
   readonly targets: Targets;
 }
 
-const SETTINGS = { batchSize: 20, learningRate: 1.5e-3, dropout: 0.15 };
+const SETTINGS = { batchSize: 32, learningRate: 2e-3, dropout: 0.15 };
 /** Never lower: a false zero puts a wrong word into a text, and a missed one leaves it as it was. */
 const THRESHOLDS = [0.5, 0.625, 0.75];
 

@@ -26,18 +26,18 @@ interface Schedule {
   readonly random: Random;
 }
 
-const POOL_SIZE = 2 ** 20;
+/** How many places a mask may start at. */
+const MASK_STARTS = 2 ** 19;
 
-/** Masks are cut from one fixed draw at random places, which is far quicker than drawing each. */
+/** Masks are views of one fixed draw at random places, which is far quicker than drawing each. */
 function maskSource({ dropout, random }: Schedule): (size: number) => Float32Array {
-  const pool = dropoutMask(POOL_SIZE, dropout, new Random(0));
+  let pool: Float32Array = new Float32Array(0);
   return (size) => {
-    const mask = new Float32Array(size);
-    for (let done = 0; done < size; done += POOL_SIZE / 2) {
-      const start = random.below(POOL_SIZE / 2);
-      mask.set(pool.subarray(start, start + Math.min(POOL_SIZE / 2, size - done)), done);
-    }
-    return mask;
+    // A longer draw starts as a shorter one does, so a resumed run gets the same masks.
+    if (pool.length < MASK_STARTS + size)
+      pool = dropoutMask(MASK_STARTS + 2 * size, dropout, new Random(0));
+    const start = random.below(MASK_STARTS);
+    return pool.subarray(start, start + size);
   };
 }
 

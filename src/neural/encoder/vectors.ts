@@ -221,11 +221,14 @@ export class WordVectors {
     return new WordVectors(encoder.config.hidden_size, layers, entries);
   }
 
-  /** [layers, words, width], the selections' words one after another. */
-  read(selections: readonly WordSelection[]): Float32Array {
+  /** [layers, words, width], the selections' words one after another, in an array from `allocate`. */
+  read(
+    selections: readonly WordSelection[],
+    allocate = (size: number): Float32Array => new Float32Array(size),
+  ): Float32Array {
     const { width } = this;
     const stride = width * sum(selections.map(({ words }) => words.length));
-    const values = new Float32Array(this.layers.length * stride);
+    const values = allocate(this.layers.length * stride);
     let offset = 0;
     for (const { text, words } of selections) {
       readRows(this.#entries.get(text)!, words, (row) => ({
