@@ -1,8 +1,8 @@
 /**
- * The tagger. A word is a mix of BERT's layers, seen beside its two neighbours. One output chooses
- * its tags (tags.ts); another scores each word near a phrase's head as that phrase's first or last.
+ * The tagger. A word is a mix of BERT's layers, seen beside its two neighbours and a sum of its clause.
+ * One output chooses its tags (tags.ts); another scores each word near a phrase's head as that phrase's first or last.
  */
-import { range } from "es-toolkit";
+import { mapValues, range } from "es-toolkit";
 import type { Document } from "../document/model.js";
 import { plainTextOf, wordText } from "../document/plain-text.js";
 import type { PlainText, TextRange } from "../document/segmentation.js";
@@ -17,7 +17,9 @@ import {
   layersFeed,
   mixShapes,
   type Network,
+  type Ops,
 } from "../neural/ops.js";
+import type { NamedArray } from "../neural/safetensors.js";
 import { countWhile } from "../support/collections.js";
 import type { Vectors } from "./scaling.js";
 import { best, TAG_COLUMNS, Tagging } from "./tags.js";
@@ -32,6 +34,22 @@ const EDGE_UNITS = 48;
 
 /** How many words from its head a phrase may start, and end. */
 const REACH = { first: 12, last: 30 } as const;
+
+/**
+ * Whether a verb has a subject is a fact about other words. So each word is told the sum of those
+ * before and after it, as far as a pause, and of those before that pause.
+ */
+const SIDES = ["before", "after", "earlier"] as const;
+const SUMS = { words: 10, units: 32, hidden: 96 };
+const PAUSE = /^[,;:，；：、،؛]$/;
+
+/** Adds up a side's words, which lie end to end in a row. */
+const ADDING: NamedArray = {
+  shape: [SUMS.words * SUMS.units, SUMS.units],
+  values: Float32Array.from(range(SUMS.words * SUMS.units ** 2), (at) =>
+    Number(Math.floor(at / SUMS.units) % SUMS.units === at % SUMS.units),
+  ),
+};
 
 /** Several words can share one word piece, and so one vector. Their spelling tells them apart. */
 const SPELLINGS = [
@@ -59,11 +77,26 @@ export function taggerShapes(shape: TaggerShape): Record<string, [number, number
     "context.bias": [1, units],
     tags: [units, TAG_COLUMNS],
     "tags.bias": [1, TAG_COLUMNS],
+    told: [units, SUMS.units],
+    own: [units, SUMS.hidden],
+    ...Object.fromEntries(SIDES.map((side) => [side, [SUMS.units, SUMS.hidden]])),
+    clause: [SUMS.hidden, TAG_COLUMNS],
     head: [units, EDGE_UNITS],
     edge: [units, EDGE_UNITS],
     offset: [REACH.first + REACH.last + 2, EDGE_UNITS],
     edgeScore: [EDGE_UNITS, 1],
   };
+}
+
+/** What a word's clause adds to its tags. */
+function fromClause<T>(ops: Ops<T>, seen: T): T {
+  const { input, matMul, relu, weight } = ops;
+  const [told, adding] = [relu(matMul(seen, weight("told"))), input("adding")];
+  const sums = SIDES.map((side) => {
+    const words = ops.multiply(ops.gather(told, `${side}Rows`), input(`${side}Shares`));
+    return matMul(matMul(ops.reshape(words, SUMS.words * SUMS.units), adding), weight(side));
+  });
+  return matMul(relu(ops.add(matMul(seen, weight("own")), ...sums)), weight("clause"));
 }
 
 export function taggerNetwork(shape: TaggerShape): Network<TaggerOutput> {
@@ -80,7 +113,8 @@ export function taggerNetwork(shape: TaggerShape): Network<TaggerOutput> {
       gather(matMul(seen, weight("edge")), "candidates"),
       gather(weight("offset"), "offsets"),
     ); // [pairs, EDGE_UNITS]
-    return { tags: dense(ops, seen, "tags"), edges: matMul(relu(pairs), weight("edgeScore")) };
+    const tags = add(dense(ops, seen, "tags"), fromClause(ops, seen));
+    return { tags, edges: matMul(relu(pairs), weight("edgeScore")) };
   };
 }
 
@@ -94,6 +128,37 @@ interface TaggerInput {
   readonly feeds: Feeds;
   /** By head. */
   readonly edges: ReadonlyMap<number, Record<"first" | "last", EdgeChoice>>;
+}
+
+/** For each side of each word, its rows from the nearest on, and how much of each counts. */
+function sideFeeds(words: readonly string[], sentences: readonly TextRange[]): Feeds {
+  const size = words.length * SUMS.words;
+  const sides = SIDES.map(() => ({ rows: new Int32Array(size), shares: new Float32Array(size) }));
+  const isPause = words.map((word) => PAUSE.test(word));
+  for (const { start, end } of sentences) {
+    let pause = start - 1;
+    for (let row = start; row < end; row++) {
+      const walks = [
+        [row - 1, -1],
+        [row + 1, 1],
+        [pause - 1, -1],
+      ] as const;
+      walks.forEach(([first, step], side) => {
+        const { rows, shares } = sides[side]!;
+        for (let taken = 0, at = first; taken < SUMS.words; taken++, at += step) {
+          if (at < start || at >= end || isPause[at]) break;
+          rows[row * SUMS.words + taken] = at;
+          shares[row * SUMS.words + taken] = 2 / (4 + taken);
+        }
+      });
+      if (isPause[row]) pause = row;
+    }
+  }
+  const feeds = sides.flatMap(({ rows, shares }, side) => [
+    [`${SIDES[side]}Rows`, rows],
+    [`${SIDES[side]}Shares`, { shape: [size, 1], values: shares }],
+  ]);
+  return { adding: ADDING, ...Object.fromEntries(feeds) };
 }
 
 /** `sentences` cover the rows of `values`, which are those of `words`. Edges are scored for the rows that `isHead` names. */
@@ -126,12 +191,18 @@ export function taggerInput(
       });
     }
   }
-  const rows = Object.entries(lists).map(([name, list]) => [name, Int32Array.from(list)]);
+  const rows = mapValues(lists, (list) => Int32Array.from(list));
   const spelt = Float32Array.from(
     words.flatMap((word) => SPELLINGS.map((it) => 3 * Number(it.test(word)))),
   );
   const spellings = { shape: [words.length, SPELLINGS.length], values: spelt };
-  return { feeds: { ...layersFeed(values, shape), spellings, ...Object.fromEntries(rows) }, edges };
+  const feeds = {
+    ...layersFeed(values, shape),
+    ...sideFeeds(words, sentences),
+    spellings,
+    ...rows,
+  };
+  return { feeds, edges };
 }
 
 /** The parts of sentences that lie in a block, as ranges of its rows. */

@@ -61,9 +61,14 @@ interface Earlier {
   readonly columns: Readonly<Record<string, number>>;
 }
 
+const NEW_IN_3 = ["alike", "alikeness", "told", "own", "before", "after", "earlier", "clause"];
 const VERSION_2: Earlier = {
   without: ["inner-mentions", "wide-reach"],
-  rows: { pairFeatures: 67, memberFeatures: 58, alike: 0, alikeness: 0 },
+  rows: {
+    pairFeatures: 67,
+    memberFeatures: 58,
+    ...Object.fromEntries(NEW_IN_3.map((name) => [name, 0])),
+  },
   columns: { tags: 39, "tags.bias": 39 },
 };
 const VERSION_1: Earlier = {
