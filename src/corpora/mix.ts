@@ -9,13 +9,15 @@ import { type Corpus, SPLITS } from "./corpus.js";
 
 type Budget = readonly [train: number, dev: number];
 
+const WHOLE: Budget = [Infinity, Infinity];
+
 /** Words taken from each source. Encoding is most of a rebuild's time, and these bound it. */
 const BUDGETS: Readonly<Record<string, Budget>> = {
-  written: [Infinity, Infinity],
-  "ancora-es": [Infinity, Infinity],
-  "wac-ja": [Infinity, Infinity],
+  written: WHOLE,
+  "ancora-es": WHOLE,
+  "wac-ja": WHOLE,
   "jcre3-ja": [20_000, 2_000],
-  "korkor-hu": [Infinity, Infinity],
+  "korkor-hu": WHOLE,
   "ecmt-ko": [3_000, 0],
   "rucor-ru": [4_000, 0],
   "litbank-en": [3_000, 0],
