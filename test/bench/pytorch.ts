@@ -1,11 +1,14 @@
-// Embedding and training, beside PyTorch + transformers on the same windows, pairs and threads.
+// Embedding, training and `resolve`, beside PyTorch + transformers on the same input and threads.
 // Usage: npm run bench -- [--json] [--corpus C] [--runs N] [--windows N] [--steps N] [--peer-batch N]
+//   [--characters N] [--only NAME,NAME]
 import { execFileSync, spawnSync } from "node:child_process";
 import { cpus } from "node:os";
 import { join } from "node:path";
 import { parseArgs } from "node:util";
+import { uniq } from "es-toolkit";
 import { listCorpora } from "../../src/corpora/get.js";
 import { loadCorpus } from "../../src/corpora/load.js";
+import { unknownName } from "../../src/support/errors.js";
 import { threadCount } from "../../src/support/threads.js";
 import { scratch } from "../helpers/environment.js";
 import { writeWorkload } from "./pytorch/workload.js";
@@ -18,15 +21,11 @@ const COMPARISONS = {
   embedInt8: ["embedInt8", "embed", "pieces/s"],
   train: ["train", "train", "pairs/s"],
   trainFused: ["train", "trainFused", "pairs/s"],
+  // PyTorch runs the encoder alone: stock XLM-R large, or in int8 with as many blocks as `large`.
+  resolve: ["resolve", "encode", "words/s"],
+  resolveSmall: ["resolveSmall", "encode", "words/s"],
+  resolveOverInt8: ["resolve", "encodeInt8", "words/s"],
 };
-const ROUND = [
-  "ours embed",
-  "peer embed",
-  "ours embedInt8",
-  "peer train",
-  "ours train",
-  "peer trainFused",
-];
 
 const hasAncora = listCorpora().some(({ name, present }) => name === "ancora-es" && present);
 const option = (fallback) => ({ type: "string", default: String(fallback) });
@@ -38,8 +37,15 @@ const { values } = parseArgs({
     windows: option(40),
     steps: option(20),
     "peer-batch": option(4),
+    characters: option(12_000),
+    only: option(Object.keys(COMPARISONS)),
   },
 });
+const wanted = values.only.split(",").map((name) => {
+  if (!(name in COMPARISONS)) throw unknownName("comparison", name, Object.keys(COMPARISONS));
+  return [name, COMPARISONS[name]];
+});
+const ROUND = uniq(wanted.flatMap(([, [ours, peer]]) => [`ours ${ours}`, `peer ${peer}`]));
 
 if (spawnSync(PYTHON, ["-c", "import numpy, torch, transformers"]).status !== 0) {
   console.error(`${PYTHON} lacks the peer: pip install torch transformers, or set PRODROP_PYTHON.`);
@@ -52,6 +58,7 @@ const workload = await writeWorkload(folder, corpus, {
   windowCount: Number(values.windows),
   steps: Number(values.steps),
   peerBatchSize: Number(values["peer-batch"]),
+  characters: Number(values.characters),
 });
 
 // Every run is a process of its own, so that its peak memory is its own too.
@@ -78,7 +85,7 @@ const sideOf = (name) => ({
   peakMegabytes: Math.max(...rounds.map((round) => round[name].peakMegabytes)),
 });
 
-const comparisons = Object.entries(COMPARISONS).map(([name, [ours, peer, unit]]) => ({
+const comparisons = wanted.map(([name, [ours, peer, unit]]) => ({
   name,
   unit,
   ratio: spread(rounds.map((round) => round[`ours ${ours}`].rate / round[`peer ${peer}`].rate)),
@@ -91,7 +98,7 @@ const result = {
   comparisons,
   workload: { corpus: corpus.name, runs: rounds.length, ...workload },
   machine: { processor: cpus()[0]?.model, threads: threadCount(), node: process.versions.node },
-  peer: rounds[0]["peer embed"].versions,
+  peer: rounds[0][ROUND[1]].versions,
 };
 
 if (values.json) console.log(JSON.stringify(result, null, 2));

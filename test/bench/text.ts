@@ -5,14 +5,11 @@ import { join } from "node:path";
 import { parseArgs } from "node:util";
 import { chunk, range } from "es-toolkit";
 import { loadCorpus } from "../../src/corpora/load.js";
-import { plainTextOf } from "../../src/document/plain-text.js";
 import { resolve } from "../../src/model/resolve.js";
-import { readManifest } from "../../src/model/saved.js";
-import { chooseModel } from "../../src/model/shipped.js";
 import { openBert } from "../../src/neural/encoder/bert.js";
-import { loadEncoder } from "../../src/neural/encoder/encoder.js";
 import { threadCount } from "../../src/support/threads.js";
 import { ROOT } from "../helpers/environment.js";
+import { encoderOfModel, textOf } from "./pytorch/workload.js";
 
 const flags = {
   json: { type: "boolean" },
@@ -25,11 +22,7 @@ const { values } = parseArgs({ options: flags });
 const ROUNDS = 5;
 const { model } = values;
 
-async function textOf(name, length) {
-  const { documents } = await loadCorpus(name, { onWarning() {} });
-  const once = documents.map((document) => plainTextOf(document).text).join("\n");
-  return once.repeat(Math.ceil(length / once.length)).slice(0, length);
-}
+const textFrom = async (name, length) => textOf(await loadCorpus(name, { onWarning() {} }), length);
 
 async function secondsOf(work) {
   const started = performance.now();
@@ -44,13 +37,8 @@ function summary(samples) {
 
 /** The bare encoder has the model's depth and precision, and reads each piece once. */
 async function rates() {
-  const text = await textOf(values.corpus, 12_000);
-  const { run } = await readManifest(await chooseModel({ model }));
-  const encoder = await loadEncoder({
-    encoder: run.encoder.name,
-    precision: run.config.options.precision,
-  });
-  const layers = run.config.layers.split("+").map(Number);
+  const text = await textFrom(values.corpus, 12_000);
+  const { encoder, layers } = await encoderOfModel(model);
   const bert = await openBert(encoder, layers.at(-1), layers);
   const words = text.split(/\s+/);
   const sequences = chunk(words.flatMap(encoder.wordPieces.idsOf), 512);
@@ -115,7 +103,7 @@ function longTexts() {
 
 if (values.child) {
   const { corpus, characters, punctuation } = JSON.parse(values.child);
-  const whole = await textOf(corpus, 2 * characters);
+  const whole = await textFrom(corpus, 2 * characters);
   const text = (punctuation ? whole : whole.replace(/[\p{P}\n]/gu, "")).slice(0, characters);
   await resolve(text.slice(0, 100), { model });
   const seconds = await secondsOf(() => resolve(text, { model }));

@@ -180,6 +180,8 @@ async function embedGroup(
   });
   await poolWindows(bert, encoder, jobs, advance);
   for (const [entry, { files }] of entries.entries()) {
+    // Another process may have written it meanwhile, with more layers.
+    if (isReady(entries[entry]!)) continue;
     for (const file of files) {
       const layers = file.holds.map((layer) => outputs[entry]!.get(layer)!);
       await writeVectorFile(file, layers);

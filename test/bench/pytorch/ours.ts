@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { chunk, sum } from "es-toolkit";
+import { resolve } from "../../../src/model/resolve.js";
 import { openBert } from "../../../src/neural/encoder/bert.js";
 import { loadEncoder } from "../../../src/neural/encoder/encoder.js";
 import { loadTensorFlow } from "../../../src/neural/tensorflow.js";
@@ -14,8 +15,8 @@ import { trainingInput } from "./workload.js";
 const [task, folder] = process.argv.slice(2);
 const job = JSON.parse(readFileSync(join(folder, "job.json"), "utf8"));
 
-async function timed(step, items) {
-  for (const item of items.slice(0, job.warmUp)) await step(item);
+async function timed(step, items, warmUp = job.warmUp) {
+  for (const item of items.slice(0, warmUp)) await step(item);
   const started = performance.now();
   for (const item of items) await step(item);
   return (performance.now() - started) / 1000;
@@ -44,6 +45,19 @@ async function train() {
   return job.gold.flat(2).length / (await timed(step, batches));
 }
 
-const rate = await (task === "train" ? train() : embed(task === "embedInt8" ? "int8" : "fp32"));
+// From the string to the filled text, with the model loaded.
+async function resolveWith(model) {
+  await resolve(job.text.slice(0, 2000), { model });
+  return job.words / (await timed((text) => resolve(text, { model }), [job.text], 0));
+}
+
+const TASKS = {
+  embed: () => embed("fp32"),
+  embedInt8: () => embed("int8"),
+  train,
+  resolve: () => resolveWith("large"),
+  resolveSmall: () => resolveWith("small"),
+};
+const rate = await TASKS[task]();
 const peakMegabytes = Math.round(process.resourceUsage().maxRSS / 1024);
 console.log(JSON.stringify({ rate, peakMegabytes }));

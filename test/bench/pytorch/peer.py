@@ -38,6 +38,22 @@ def embed():
     return sum(map(len, windows)) / timed(step, batches)
 
 
+def encode(int8):
+    """Each piece once, in full windows: no overlap, no padding, and nothing after the encoder."""
+    blocks = {"num_hidden_layers": job["largeBlocks"]} if int8 else {}
+    model = transformers.AutoModel.from_pretrained(job["largeEncoder"], add_pooling_layer=False, **blocks).eval()
+    if int8:
+        model = torch.ao.quantization.quantize_dynamic(model, {nn.Linear}, torch.qint8, inplace=True)
+    tokenizer = transformers.PreTrainedTokenizerFast(tokenizer_file=f"{job['largeEncoder']}/tokenizer.json")
+    first, *pieces, last = tokenizer(job["text"])["input_ids"]
+
+    def step(window):
+        with torch.inference_mode():
+            model(torch.tensor([[first, *window, last]]))
+
+    return job["words"] / timed(step, [pieces[start : start + 510] for start in range(0, len(pieces), 510)])
+
+
 def train(fused):
     options, width = job["options"], job["inputWidth"]
     layers, sizes = [], [width, *options["units"]]
@@ -60,7 +76,13 @@ def train(fused):
     return len(pairs) / timed(step, batches)
 
 
-rate = embed() if task == "embed" else train(True if task == "trainFused" else None)
+rate = {
+    "embed": embed,
+    "train": lambda: train(None),
+    "trainFused": lambda: train(True),
+    "encode": lambda: encode(False),
+    "encodeInt8": lambda: encode(True),
+}[task]()
 peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 versions = f"torch {torch.__version__}, transformers {transformers.__version__}"
 print(json.dumps({"rate": rate, "peakMegabytes": round(peak), "versions": versions}))

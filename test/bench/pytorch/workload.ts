@@ -1,8 +1,11 @@
-// The windows and pairs that both sides of the benchmark work on.
+// The windows, pairs and text that both sides of the benchmark work on.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { chunk, range } from "es-toolkit";
+import { plainTextOf } from "../../../src/document/plain-text.js";
 import { examplesOf } from "../../../src/experiments/examples.js";
+import { readManifest } from "../../../src/model/saved.js";
+import { chooseModel } from "../../../src/model/shipped.js";
 import { loadEncoder } from "../../../src/neural/encoder/encoder.js";
 import { planDocument } from "../../../src/neural/encoder/windows.js";
 import { Random } from "../../../src/support/random.js";
@@ -29,7 +32,27 @@ function pairRows({ sizes, zeros, candidates }, width) {
   ]);
 }
 
-export async function writeWorkload(folder, corpus, { windowCount, steps, peerBatchSize }) {
+/** A corpus's running text, repeated if it is too short. */
+export function textOf({ documents }, characters) {
+  const once = documents.map((document) => plainTextOf(document).text).join("\n");
+  return once.repeat(Math.ceil(characters / once.length)).slice(0, characters);
+}
+
+/** The encoder of a shipped model, and the layers that it reads. */
+export async function encoderOfModel(model) {
+  const { run } = await readManifest(await chooseModel({ model }));
+  const encoder = await loadEncoder({
+    encoder: run.encoder.name,
+    precision: run.config.options.precision,
+  });
+  return { encoder, layers: run.config.layers.split("+").map(Number) };
+}
+
+export async function writeWorkload(
+  folder,
+  corpus,
+  { windowCount, steps, peerBatchSize, characters },
+) {
   const encoder = await loadEncoder();
   const all = corpus.documents.flatMap(
     (it) => planDocument(it, queriesOf(it), { ...encoder, marker: true }).windows,
@@ -43,7 +66,11 @@ export async function writeWorkload(folder, corpus, { windowCount, steps, peerBa
   writeFileSync(join(folder, "pairs"), Buffer.concat(rows.map((row) => Buffer.from(row.buffer))));
 
   const gold = batches.map((batch) => batch.map((example) => example.gold));
+  const large = await encoderOfModel("large");
+  const text = textOf(corpus, characters);
+  const words = text.split(/\s+/).length;
   const job = {
+    ...{ text, words, largeEncoder: large.encoder.folder, largeBlocks: large.layers.at(-1) },
     ...{ threads: threadCount(), warmUp: 1, encoder: encoder.folder, windows, peerBatchSize },
     ...{ options, inputWidth: 3 * vectors.width + 2, documents, gold },
   };
@@ -54,5 +81,6 @@ export async function writeWorkload(folder, corpus, { windowCount, steps, peerBa
     steps: gold.length,
     pairs: gold.flat(2).length,
     peerBatchSize,
+    words,
   };
 }
