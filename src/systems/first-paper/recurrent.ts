@@ -66,11 +66,15 @@ const featuresOf = memoize((problem: Problem): Float32Array =>
 
 /** Some zeros on one pass through a network. A pair is a zero with one of its candidates. */
 export class Batch {
-  constructor(
-    readonly pass: Pass,
-    readonly problems: readonly Problem[],
-    private readonly vectors: StaticVectors,
-  ) {}
+  readonly pass: Pass;
+  readonly problems: readonly Problem[];
+  readonly #vectors: StaticVectors;
+
+  constructor(pass: Pass, problems: readonly Problem[], vectors: StaticVectors) {
+    this.pass = pass;
+    this.problems = problems;
+    this.#vectors = vectors;
+  }
 
   /** How many candidates each zero has. */
   get sizes(): number[] {
@@ -89,13 +93,13 @@ export class Batch {
     const texts = this.problems.flatMap((problem) =>
       textsOf(problem).map((text) =>
         (text.length > 0 ? text : [undefined]).map((token) => {
-          const vector = this.vectors.of(token, problem.document.language);
+          const vector = this.#vectors.of(token, problem.document.language);
           if (!distinct.has(vector)) distinct.set(vector, distinct.size);
           return distinct.get(vector)!;
         }),
       ),
     );
-    const shape: [number, number] = [distinct.size, this.vectors.width];
+    const shape: [number, number] = [distinct.size, this.#vectors.width];
     const table = this.pass.tensorFlow.tf.tensor2d(joined([...distinct.keys()]), shape);
     const rows = this.pick(drop(this.pass, dense(this.pass, "words", table, true)), texts.flat());
     return { rows, lengths: texts.map(({ length }) => length) };
