@@ -47,6 +47,13 @@ for (const [kind, text, tags, chain, filled] of [
     "[Ana Paz] Calló",
   ],
   [
+    "so it is where the tagger takes its commas for part of it",
+    "La jefa, Ana Paz, llegó. Calló.",
+    { jefa: { length: 6, from: 1 }, Ana: { length: 4, from: 1, kind: "person" }, Calló: ZERO },
+    ["jefa"],
+    "[Ana Paz] Calló",
+  ],
+  [
     "a title keeps its name",
     "Vino el Sr. J. Mora. Calló.",
     { Sr: { length: 2, from: 1 }, Calló: ZERO },

@@ -61,8 +61,19 @@ test("Arabic keeps its diacritics", async () => {
 
 const BOAT = "Lucía compró un barco. Vive en el puerto desde mayo.";
 
-knownFailure(test, "small lets the boat live in the harbour", async () => {
+test("it is the buyer who lives in the harbour, and not the boat", async () => {
   assert.is((await checked(BOAT)).filled, BOAT.replace("Vive", "[Lucía] Vive"));
+});
+
+test("a chain holds its apposition, relative and possessive, without their commas", async () => {
+  const { entities } = await checked("La ministra, Ana Paz, que llegó ayer, perdió su maleta.");
+  const mentions = entities[0].mentions.map(({ text }) => text);
+  assert.equal(mentions.slice(1), ["Ana Paz", "que", "su"]);
+});
+
+knownFailure(test, "small lets the airport land", async () => {
+  const { zeros } = await checked("Ya estoy en el aeropuerto. Te llamo cuando aterrice.");
+  assert.is(zeros.at(-1).person, 1);
 });
 
 test("scripts may be mixed", async () => {

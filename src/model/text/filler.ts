@@ -54,7 +54,8 @@ function nameInApposition(reading: Reading, phrase: Phrase): Phrase | undefined 
   const isName = ({ head }: Phrase): boolean => /^\p{Lu}/u.test(tokens[head]!.form);
   if (comma < 0 || isName(phrase)) return undefined;
   return phrasesOf(document, phrase.sentence).find(
-    (it) => it.start === comma + 1 && isName(it) && phraseKind(document, it) === "person",
+    (it) =>
+      [comma, comma + 1].includes(it.start) && isName(it) && phraseKind(document, it) === "person",
   );
 }
 

@@ -82,10 +82,16 @@ function placeOf(script: Script, word: number, verb: number, language?: string):
   return place;
 }
 
+/** AnCora counts the commas around an apposition as part of it, and so does the tagger. */
+const SEPARATOR = /^[,;:，、；：،؛]$/;
+
 /** The characters of a mention, which never start in a label and run on beyond it. */
 export function rangeOf(script: Script, reading: Reading, mention: Mention): TextRange {
   const { words } = script.plain;
-  const { start, end } = spanWords(reading, mention);
+  const separates = (word: number): boolean => SEPARATOR.test(wordText(script.plain, word));
+  let { start, end } = spanWords(reading, mention);
+  while (end - start > 1 && separates(start)) start++;
+  while (end - start > 1 && separates(end - 1)) end--;
   const first = pastLabel(script, start);
   return { start: words[first < end ? first : start]!.start, end: words[end - 1]!.end };
 }
