@@ -37,6 +37,7 @@ Up to 12 rows or 7 lines are all shown. Of more runs, the main ones are kept, in
   3. of each system, the runs nearest to its defaults, and every saved entity model;
   4. of a sweep, the best layer on dev, except in views by layer;
   5. if over 24 rows or 7 lines remain, the corpus with the most systems, then the best on dev.
+Beside a layer sweep stand the rules and, of the trained systems without an encoder, the best on dev.
 
 Examples:
   prodrop figures --out paper

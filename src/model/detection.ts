@@ -2,7 +2,7 @@
  * What the tagger found, as a document with phrases and zeros, and how that matches a corpus's
  * labels.
  */
-import { range, takeWhile } from "es-toolkit";
+import { maxBy, range, takeWhile } from "es-toolkit";
 import { phrasesOf } from "../document/candidates.js";
 import { marksOf } from "../document/coreference.js";
 import type {
@@ -154,6 +154,10 @@ function groupInTree(node: Constituent | undefined, verb: number): Constituent |
   );
 }
 
+export function lacksPredicate({ sentences }: Document, zero: Zero): boolean {
+  return zero.predicate === undefined && !sentences[zero.sentence]!.tree;
+}
+
 /** The words that a gap's predicate must be among: after a subject, before an object, up to a mark. */
 function clauseAtGap({ sentences }: Document, { sentence, position, role }: Zero): number[] {
   const { tokens } = sentences[sentence]!;
@@ -162,10 +166,29 @@ function clauseAtGap({ sentences }: Document, { sentence, position, role }: Zero
   return takeWhile(away, (token) => WORDLIKE.test(tokens[token]!.form));
 }
 
+/**
+ * Where a corpus marks only gaps, gives each zero the predicate that a tagger finds likeliest in its
+ * clause. The word after the gap is often an adverb, and learning that would undo what the tagger knows.
+ * Such a corpus leaves most shared subjects unmarked, so the tagger's other zeros become undecided.
+ */
+export function withPredicates(document: Document, tagging: Tagging): Document {
+  const { tokenWords, wordTokens } = readingOf(document);
+  const zeros = document.zeros.map((zero): Zero => {
+    if (!lacksPredicate(document, zero)) return zero;
+    const predicate = maxBy(clauseAtGap(document, zero), (token) =>
+      tagging.probability(tokenWords[zero.sentence]![token]!.start, zeroRole(zero.role)),
+    );
+    return { ...zero, predicate };
+  });
+  // A labelled zero is taught even where its place is undecided.
+  const found = wordTokens.filter((_, word) => ZERO_ROLES.some((role) => tagging.tag(word, role)));
+  return { ...document, zeros, undecided: [...(document.undecided ?? []), ...found] };
+}
+
 /** The tokens of a zero's predicate with its auxiliaries: "ha sido visto". */
 function verbGroup(document: Document, zero: Zero): number[] {
   const { tokens, tree } = document.sentences[zero.sentence]!;
-  if (zero.predicate === undefined && !tree) return clauseAtGap(document, zero);
+  if (lacksPredicate(document, zero)) return clauseAtGap(document, zero);
   const verb = predicateToken(document, zero);
   const node = groupInTree(tree, verb);
   if (node) return range(node.start, node.end);

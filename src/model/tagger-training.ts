@@ -16,7 +16,13 @@ import { trainEpochs } from "../neural/training.js";
 import { groupBy } from "../support/collections.js";
 import type { WorkOptions } from "../support/progress.js";
 import type { Random } from "../support/random.js";
-import { canBeJudged, detectionOf, matchZeros } from "./detection.js";
+import {
+  canBeJudged,
+  detectionOf,
+  lacksPredicate,
+  matchZeros,
+  withPredicates,
+} from "./detection.js";
 import type { EntityOptions } from "./options.js";
 import type { Vectors } from "./scaling.js";
 import {
@@ -198,13 +204,25 @@ function detectionF1(
   return f1OverSources(counts);
 }
 
+/** A model that training goes on from supplies the predicates that the corpus lacks. */
+async function completed(
+  documents: readonly Document[],
+  training: TaggerTraining,
+): Promise<readonly Document[]> {
+  const lacking = documents.filter((it) => it.zeros.some((zero) => lacksPredicate(it, zero)));
+  if (!training.start || lacking.length === 0) return documents;
+  const taggings = await tagDocuments(lacking, training.start, training);
+  const mended = new Map(lacking.map((it, at) => [it, withPredicates(it, taggings[at]!)]));
+  return documents.map((it) => mended.get(it) ?? it);
+}
+
 /** Keeps the epoch, and then the threshold, that finds dev's zeros best. */
 export async function trainTagger(
   documents: { readonly train: readonly Document[]; readonly dev: readonly Document[] },
   training: TaggerTraining,
 ): Promise<TrainedTagger> {
   const { tensorFlow, shape, options, random } = training;
-  const examples = examplesOf(documents.train);
+  const examples = examplesOf(await completed(documents.train, training));
   const dev = documents.dev.filter((it) => it.zeros.length > 0 || marksOf(it).zeros.length > 0);
   const steps = options.detectorEpochs * Math.ceil(examples.length / SETTINGS.batchSize);
   const start = training.start ?? initialArrays(taggerShapes(shape), random);

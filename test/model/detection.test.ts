@@ -3,10 +3,10 @@ import * as assert from "uvu/assert";
 import { antecedentsOf, marksOf } from "../../src/document/coreference.js";
 import { plainTextOf, predicateWord, readingOf } from "../../src/document/plain-text.js";
 import { parseDocument } from "../../src/formats/notation/read.js";
-import { matchesHead, matchZeros, withLabels } from "../../src/model/detection.js";
+import { matchesHead, matchZeros, withLabels, withPredicates } from "../../src/model/detection.js";
 import { TAGS } from "../../src/model/tags.js";
 import { targetsOf, UNKNOWN } from "../../src/model/targets.js";
-import { detected } from "../helpers/detections.js";
+import { detected, tagged } from "../helpers/detections.js";
 import { ccl } from "../helpers/reader-fixtures.js";
 
 const plain = parseDocument("[La *jefa de [Ana]2]1:s llegó. Ø1 No ^ha querido comer.", {
@@ -42,6 +42,17 @@ test("a phrase matches by its head alone, not by holding or lying in the mention
     antecedentsOf(withLabels(found, labelled).document, 0).map(({ head }) => head),
     [1],
   );
+});
+
+test("a gap without a predicate takes the tagger's, within its own clause", () => {
+  const whole = parseDocument("Ø Ya no quiere, dice Ana.", { language: "es" });
+  const gaps = { ...whole, zeros: whole.zeros.map((zero) => ({ ...zero, predicate: undefined })) };
+  const predicateBy = (document, tags) =>
+    withPredicates(document, tagged(plainTextOf(document), tags)).zeros[0].predicate;
+  assert.equal([predicateBy(gaps, { quiere: ZERO }), predicateBy(gaps, { dice: ZERO })], [2, 0]);
+  assert.is(predicateBy(whole, { quiere: ZERO }), whole.zeros[0].predicate);
+  const completed = withPredicates(gaps, tagged(plainTextOf(gaps), { quiere: ZERO, dice: ZERO }));
+  assert.equal([...targetsOf(completed).tags.subject.slice(0, 6)], [0, 0, 1, 0, UNKNOWN, 0]);
 });
 
 test("the gap is placed where the tagger wants it, before the predicate", () => {

@@ -11,9 +11,11 @@ import {
   currentVersions,
   familiesOf,
   hasSplit,
+  highestOn,
   inPaperSetting,
   isEntity,
   isPaperSystem,
+  isRule,
   isTransfer,
   pooledF,
   type Pool,
@@ -180,6 +182,16 @@ const aroundSweeps: Filter = (pools) => {
   return pools.filter((pool) => sweeps.includes(pool) || belongs(pool));
 };
 
+/** Each trained system without an encoder is a level line, and ten of those would hide the sweep. */
+const withBestLevel: Filter = (pools) => {
+  const level = pools.filter((pool) => pool.record.config.layers === null && !isRule(pool));
+  const weaker = [...groupBy(level, ({ record }) => record.corpus.name).values()].flatMap((own) => {
+    const best = highestOn(own, "dev");
+    return own.filter((pool) => best && pool !== best);
+  });
+  return pools.filter((pool) => !weaker.includes(pool));
+};
+
 /** How a figure or a table lays runs out, and so how many it has room for. */
 interface View {
   /** The pools that make each row or line. */
@@ -209,7 +221,11 @@ const VIEWS = {
   sweeps: {
     units: (pools) => familiesOf(pools.filter(({ record }) => record.config.layers !== null)),
     ...{ few: MOST_SERIES, most: MOST_SERIES },
-    steps: [[aroundSweeps, "outside a sweep"], ...VARIANTS],
+    steps: [
+      [aroundSweeps, "outside a sweep"],
+      ...VARIANTS,
+      [withBestLevel, "without an encoder and weaker on dev"],
+    ],
   },
 } satisfies Record<string, View>;
 

@@ -39,6 +39,15 @@ const many = uniq([...sweep, ...main, ...variants, elsewhere]);
 const ids = (runs) => runs.map(({ record }) => record.id).sort();
 const shown = (runs, options = {}) => ids(runsOf(choose(selectAll(runs), "rows", options).pools));
 
+test("beside a sweep stand the rules, and the trained system without an encoder that is best on dev", () => {
+  const rule = syntheticRun();
+  const rivals = [0.6, 0.4].map((dev, at) =>
+    syntheticRun({ system: `rival-${at}`, seed: 1, dev, test: 1 - dev }),
+  );
+  const { pools } = choose(selectAll([...sweep, rule, ...rivals]), "sweeps", { select: "main" });
+  assert.equal(ids(runsOf(pools)), ids([...sweep, rule, rivals[0]]));
+});
+
 test("of many runs the main ones are shown, and the rest are counted by cause", () => {
   assert.equal(ids(mainRuns(many)), ids(main));
   assert.equal(choose(selectAll(many), "rows", {}).leftOut, [
