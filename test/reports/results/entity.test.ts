@@ -69,7 +69,10 @@ test("the calibration error weighs each bin's gap by its answers", () => {
     answer(0.25, false),
     { chosen: null },
   ];
-  const bins = reliabilityBins(answers);
+  assert.equal(
+    reliabilityBins(answers).map(({ count }) => count),
+    [2, 2],
+  );
   assert.is(calibrationError([answers]), (2 * 0.5 + 2 * 0.25) / 4);
 });
 
