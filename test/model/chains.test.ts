@@ -1,6 +1,6 @@
 import { test } from "uvu";
 import * as assert from "uvu/assert";
-import { plainTextOf, wordText } from "../../src/document/plain-text.js";
+import { plainTextOf, readingOf, wordText } from "../../src/document/plain-text.js";
 import { parseDocument } from "../../src/formats/notation/read.js";
 import { entitiesOf } from "../../src/model/chains.js";
 import { withLabels } from "../../src/model/detection.js";
@@ -48,6 +48,18 @@ test("a phrase reaches the one that holds it, and never the other way round", ()
 test("a possessive reaches zeros, and no zero reaches a relative or a possessive", () => {
   assert.equal(reachOf("su"), ["barco", "Perdió", "jefa", "Ana"]);
   assert.equal(reachOf("Perdió"), ["jefa", "Ana"]);
+});
+
+test("a name reaches a far phrase that holds it, which is no subject and has another head", () => {
+  const between = "Hay [pan]. ".repeat(40);
+  const long = readingOf(
+    parseDocument(`${between}Vi [un libro de Paz]. ${between}Vino [Paz].`, { language: "es" }),
+  );
+  const reaches = (without) =>
+    pairsOf(long, membersOf(long).at(-1), { ...ENTITY, without }).some(
+      ({ antecedent }) => antecedent.headSpelling === "libro",
+    );
+  assert.equal([reaches([]), reaches(["wide-reach"])], [true, false]);
 });
 
 test("appositions, relatives and possessives join their chain", async () => {

@@ -162,8 +162,8 @@ const trainedWithout = async (without) => {
 };
 const whole = await trainedWithout([]);
 
-// These two change nothing in short, clean Spanish. links.test.ts and xlm-r.test.ts show what they do.
-const SILENT_HERE = ["far-matches", "written-text"];
+// These change nothing in short, clean Spanish. The tests of links, chains and XLM-R show what they do.
+const SILENT_HERE = ["far-matches", "wide-reach", "written-text"];
 
 for (const part of PARTS) {
   test(`without=${part} trains a model that answers the same once saved`, async () => {
