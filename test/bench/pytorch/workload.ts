@@ -1,7 +1,7 @@
 // The windows, pairs and text that both sides of the benchmark work on.
 import { writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { chunk, range } from "es-toolkit";
+import { chunk, range, uniq } from "es-toolkit";
 import { plainTextOf } from "../../../src/document/plain-text.js";
 import { examplesOf } from "../../../src/experiments/examples.js";
 import { readManifest } from "../../../src/model/saved.js";
@@ -18,7 +18,9 @@ const options = PAPER_SYSTEMS.paper;
 
 export async function trainingInput(documents, steps) {
   const examples = examplesOf(documents, "gold-azp").filter(({ gold }) => gold.includes(true));
-  const vectors = await openVectors(await loadEncoder(), documents, { layers: [10], marker: true });
+  // Vectors are found by the zeros of the copies without labels that the examples hold.
+  const blind = uniq(examples.map(({ document }) => document));
+  const vectors = await openVectors(await loadEncoder(), blind, { layers: [10], marker: true });
   const batches = chunk(new Random(1).shuffled(examples), options.batchSize).slice(0, steps);
   return { batches, vectors, distances: distanceRange(examples) };
 }
