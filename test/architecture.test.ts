@@ -49,15 +49,7 @@ test("`prodrop resolve` loads nothing of systems, experiments or reports", () =>
   const register = `import { register } from "node:module"; register(${JSON.stringify(asModule(hook))});`;
   const stored = join(ROOT, "test/fixtures/stored-v1");
   const model = ["--model", join(stored, "entity-tagger"), "--encoder", join(stored, "encoder")];
-  const args = [
-    ...CLI.slice(0, -1),
-    "--import",
-    asModule(register),
-    CLI.at(-1),
-    "resolve",
-    "-",
-    ...model,
-  ];
+  const args = ["--import", asModule(register), CLI, "resolve", "-", ...model];
   const { status, stderr } = spawnSync(process.execPath, args, {
     input: "Ana llegó.",
     encoding: "utf8",
@@ -65,7 +57,7 @@ test("`prodrop resolve` loads nothing of systems, experiments or reports", () =>
   assert.is(status, 0, stderr);
   const folders = new Set(
     stderr
-      .split(`${SOURCE}/`)
+      .split(join(ROOT, "dist/"))
       .slice(1)
       .map((path) => path.split("/")[0]),
   );

@@ -8,7 +8,7 @@ import * as assert from "uvu/assert";
 import { readManifest } from "../../src/model/saved.js";
 import { sha256 } from "../../src/support/hash.js";
 import { Random } from "../../src/support/random.js";
-import { ROOT, scratch } from "../helpers/environment.js";
+import { CLI, ROOT, scratch } from "../helpers/environment.js";
 import { useTinyBert } from "../helpers/tiny-bert.js";
 
 await useTinyBert();
@@ -19,7 +19,7 @@ const PRELOAD = join(ROOT, "test/helpers/kill-at.mjs");
 
 function run(line, cwd, { blocks = "unlimited", killAt = "" } = {}) {
   const script = `ulimit -f ${blocks}; exec "$0" --import "$1" "$2" ${line}`;
-  const args = ["-c", script, process.execPath, PRELOAD, join(ROOT, "dist/cli/main.js")];
+  const args = ["-c", script, process.execPath, PRELOAD, CLI];
   const env = { ...process.env, WATCHED: cwd, KILL_AT: killAt };
   return spawnSync("sh", args, { cwd, env, encoding: "utf8" });
 }

@@ -17,7 +17,7 @@ unless(pandasMissing, test)("the manual's Python example gets each answer as it 
     readFileSync(join(ROOT, "docs/resolve.md"), "utf8"),
   );
   const folder = scratch();
-  const command = [process.execPath, ...CLI].map((word) => `'${word}'`).join(" ");
+  const command = [process.execPath, CLI].map((word) => `'${word}'`).join(" ");
   writeFileSync(join(folder, "prodrop"), `#!/bin/sh\nexec ${command} "$@"\n`, { mode: 0o755 });
   const env = { ...process.env, PATH: folder + delimiter + process.env.PATH };
   const { stdout, stderr } = spawnSync(PYTHON, ["-c", example], {
@@ -39,7 +39,7 @@ test("a bad record is reported, the others are answered, and the exit code says 
 });
 
 test("a process that fails ends, although its caller keeps its input open", async () => {
-  const args = [...CLI, ..."resolve - --from jsonl --model no-such-folder".split(" ")];
+  const args = [CLI, ..."resolve - --from jsonl --model no-such-folder".split(" ")];
   const child = spawn(process.execPath, args, { timeout: 60_000 });
   child.stdin.write('{"text":"Hola."}\n');
   assert.equal(await once(child, "exit"), [1, null]);

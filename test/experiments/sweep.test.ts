@@ -18,7 +18,7 @@ const SETTINGS = { seeds: [1, 2], options: { units: [8], epochs: 8 } };
 const ARGUMENTS = ["sweep", "sample-es", "--seeds=1,2", "--set=units=[8]", "--set=epochs=8"];
 
 const start = (...more) =>
-  spawn(process.execPath, [...CLI, ...ARGUMENTS, ...more], { stdio: "ignore" });
+  spawn(process.execPath, [CLI, ...ARGUMENTS, ...more], { stdio: "ignore" });
 const predictionsIn = async (folder) =>
   (await loadRuns({ folder })).map(({ record, predictions }) => [record.id, predictions]);
 

@@ -29,7 +29,7 @@ process.chdir(home);
 const prodrop = (...words) =>
   new Promise((resolve) => {
     const env = { ...process.env, PRODROP_THREADS: "3" };
-    execFile(process.execPath, [...CLI, ...words], { env }, (error, stdout, stderr) =>
+    execFile(process.execPath, [CLI, ...words], { env }, (error, stdout, stderr) =>
       resolve({ status: error?.code ?? 0, stdout, stderr }),
     );
   });
