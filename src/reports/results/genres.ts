@@ -197,12 +197,15 @@ function genrePanels({ pools, groups, labels, ...rest }: Breakdown, width: numbe
       ...{ layer: "below", line: { color: f === 0 ? INK : "#DDDDDD", width: 1 } },
     })),
   );
+  const passed = cells.some(({ f1, ceiling }) => points(f1) > points(ceiling))
+    ? ["A ceiling bounds only recall, so F can pass it."]
+    : [];
   const range = [rows.at(-1)! + 0.5, -0.5 - headRows] as const;
   return {
     title: "Zero pronoun resolution by genre",
     subtitle: labels.scope([rest.split]),
     warning: labels.warning,
-    notes: [intervalNote("Whiskers", pools), ...rest.notes, ...notes],
+    notes: [intervalNote("Whiskers", pools), ...rest.notes, ...notes, ...passed],
     data: [bars, ceilings, values, titles],
     layout: {
       xaxis: axis("F (%)", {
