@@ -8,6 +8,9 @@ const SCRIPTS = [
 /** A letter of a script that is written without spaces. */
 export const UNSPACED_LETTER: RegExp = /[\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}]/u;
 
+/** A mark that ends a part of a sentence. Saved taggers count on this set. */
+export const PAUSE: RegExp = /^[,;:，；：、،؛]$/;
+
 const RIGHT_TO_LEFT = /[\p{sc=Arabic}\p{sc=Hebrew}]/gu;
 const LETTER = /\p{L}/gu;
 

@@ -39,8 +39,9 @@ const REACH = {
   matches: 3,
 };
 
-export function holdsHead(phrase: Member, { headSpelling }: Member): boolean {
-  return ` ${phrase.spelling} `.includes(` ${headSpelling} `);
+export function holdsHead({ spelling }: Member, { headSpelling }: Member): boolean {
+  // The first test spares nearly every pair the two new strings.
+  return spelling.includes(headSpelling) && ` ${spelling} `.includes(` ${headSpelling} `);
 }
 
 /** The phrases around an overt anaphor, such as the one that it is in apposition to. They end later. */

@@ -161,6 +161,8 @@ export async function openRanker(
       const values = new Float32Array(text.words.length * shape.wordUnits);
       return { ...stages, words: { shape: [text.words.length, shape.wordUnits], values } };
     });
+    // The phrases that a zero may link to are asked for again when all chains are made.
+    const ranked = new Map<Member, Choices>();
     return {
       async keep(block) {
         for (const { first, words } of kept) {
@@ -169,8 +171,8 @@ export async function openRanker(
         }
       },
       async choicesOf(reading, anaphors) {
-        const choices: Choices[] = [];
-        for (const group of chunk(anaphors, ANAPHORS_PER_CALL)) {
+        const unranked = anaphors.filter((anaphor) => !ranked.has(anaphor));
+        for (const group of chunk(unranked, ANAPHORS_PER_CALL)) {
           const pairs = group.map((anaphor) => pairsOf(reading, anaphor, options));
           const feeds = pairFeeds(pairs.flat(), (it) => wordsOf(it, text, options), options);
           const scores: Float32Array[] = [];
@@ -178,16 +180,19 @@ export async function openRanker(
             scores.push((await second.run({ ...feeds, words })).scores);
           }
           let start = 0;
-          for (const own of pairs) {
+          for (const [index, own] of pairs.entries()) {
             const shares = scores.map((all) =>
               softmax([...all.subarray(start, start + own.length)]),
             );
             const shareOf = (at: number): number => mean(shares.map((each) => each[at]!));
-            choices.push(new Map(own.map(({ antecedent }, at) => [antecedent, shareOf(at)])));
+            ranked.set(
+              group[index]!,
+              new Map(own.map(({ antecedent }, at) => [antecedent, shareOf(at)])),
+            );
             start += own.length;
           }
         }
-        return choices;
+        return anaphors.map((anaphor) => ranked.get(anaphor)!);
       },
     };
   };

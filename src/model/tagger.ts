@@ -6,6 +6,7 @@ import { mapValues, range } from "es-toolkit";
 import type { Document } from "../document/model.js";
 import { plainTextOf, wordText } from "../document/plain-text.js";
 import type { PlainText, TextRange } from "../document/segmentation.js";
+import { PAUSE } from "../languages/script.js";
 import type { WordBlock } from "../neural/encoder/vectors.js";
 import {
   type Arrays,
@@ -41,7 +42,6 @@ const REACH = { first: 12, last: 30 } as const;
  */
 const SIDES = ["before", "after", "earlier"] as const;
 const SUMS = { words: 10, units: 32, hidden: 96 };
-const PAUSE = /^[,;:，；：、،؛]$/;
 
 /** Adds up a side's words, which lie end to end in a row. */
 const ADDING: NamedArray = {

@@ -12,7 +12,7 @@ import { drawn, filled, type NamedEntry } from "./initialisers.js";
 import type { Matrix } from "./kernels.js";
 import type { TensorFlow } from "./tensorflow.js";
 
-export const DIRECTIONS = ["forward", "backward"] as const;
+const DIRECTIONS = ["forward", "backward"] as const;
 type Direction = (typeof DIRECTIONS)[number];
 
 /** Input, forget, output, and the new content. */
@@ -22,7 +22,7 @@ const sigmoid = (value: number): number => 1 / (1 + Math.exp(-value));
 const tanh = (value: number): number => 2 * sigmoid(2 * value) - 1;
 
 /** For each step in time, the row of every sequence that lasts so long, the longest first. */
-export function rowsByTime(lengths: readonly number[], direction: Direction): number[][] {
+function rowsByTime(lengths: readonly number[], direction: Direction): number[][] {
   const starts = startsOf(lengths);
   const order = range(0, lengths.length).sort((a, b) => lengths[b]! - lengths[a]!);
   return range(0, lengths[order[0]!]!).map((time) =>
@@ -165,17 +165,18 @@ export function biLstmWeights(
 
 /**
  * [rows, 2 * units]. `project` applies the dense layer of the given name to the input, which lets a
- * caller do the part that many sequences share only once.
+ * caller do the part that many sequences share only once. `recur` runs one direction.
  */
 export function biLstm(
   { tensorFlow, weights }: Pass,
   name: string,
   lengths: readonly number[],
   project: (layer: string) => Matrix,
+  recur: typeof lstm = lstm,
 ): Matrix {
   const halves = DIRECTIONS.map((direction) => {
     const [layer, steps] = [`${name}.${direction}`, rowsByTime(lengths, direction)];
-    return lstm(tensorFlow, project(layer), weights[`${layer}.recurrent`]!, steps);
+    return recur(tensorFlow, project(layer), weights[`${layer}.recurrent`]!, steps);
   });
   return tensorFlow.tf.concat(halves, 1);
 }

@@ -1,12 +1,11 @@
 /**
- * The BiLSTM of lstm.ts in tensor operations, for wide layers over many rows. As plain arrays their
+ * The LSTM of lstm.ts in tensor operations, for wide layers over many rows. As plain arrays their
  * gates take hundreds of megabytes a batch, and V8 collects its whole heap after every 64.
  */
 import type { Tensor } from "@tensorflow/tfjs";
 import { chunk } from "es-toolkit";
-import type { Pass } from "./differentiable.js";
 import type { Matrix } from "./kernels.js";
-import { DIRECTIONS, GATES, rowsByTime } from "./lstm.js";
+import { GATES } from "./lstm.js";
 import type { TensorFlow } from "./tensorflow.js";
 
 /** One step in time, with a row for each sequence that lasts so long. */
@@ -92,7 +91,13 @@ function runBack(
   return ofGates;
 }
 
-function lstm(tensorFlow: TensorFlow, input: Matrix, recurrent: Matrix, times: number[][]): Matrix {
+/** A `recur` for `biLstm`. */
+export function wideLstm(
+  tensorFlow: TensorFlow,
+  input: Matrix,
+  recurrent: Matrix,
+  times: number[][],
+): Matrix {
   const { tf, kernels } = tensorFlow;
   const places: number[] = new Array<number>(input.shape[0]);
   times.flat().forEach((row, place) => (places[row] = place));
@@ -114,18 +119,4 @@ function lstm(tensorFlow: TensorFlow, input: Matrix, recurrent: Matrix, times: n
       },
     };
   })(input, recurrent);
-}
-
-/** Takes and gives what `biLstm` does. */
-export function wideBiLstm(
-  { tensorFlow, weights }: Pass,
-  name: string,
-  lengths: readonly number[],
-  project: (layer: string) => Matrix,
-): Matrix {
-  const halves = DIRECTIONS.map((direction) => {
-    const [layer, times] = [`${name}.${direction}`, rowsByTime(lengths, direction)];
-    return lstm(tensorFlow, project(layer), weights[`${layer}.recurrent`]!, times);
-  });
-  return tensorFlow.tf.concat(halves, 1);
 }

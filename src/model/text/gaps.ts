@@ -14,6 +14,7 @@ import { compareSpans } from "../../document/text.js";
 import type { Turn } from "../../document/turns.js";
 import { identifyLanguage } from "../../languages/identify.js";
 import { languageOf, wordOrderOf } from "../../languages/languages.js";
+import { PAUSE } from "../../languages/script.js";
 import { pronounOf } from "../../languages/pronouns.js";
 import { countWhile, groupBy } from "../../support/collections.js";
 import type { Findings } from "../entity.js";
@@ -82,13 +83,11 @@ function placeOf(script: Script, word: number, verb: number, language?: string):
   return place;
 }
 
-/** AnCora counts the commas around an apposition as part of it, and so does the tagger. */
-const SEPARATOR = /^[,;:，、；：،؛]$/;
-
 /** The characters of a mention, which never start in a label and run on beyond it. */
 export function rangeOf(script: Script, reading: Reading, mention: Mention): TextRange {
   const { words } = script.plain;
-  const separates = (word: number): boolean => SEPARATOR.test(wordText(script.plain, word));
+  // AnCora counts the commas around an apposition as part of it, and so does the tagger.
+  const separates = (word: number): boolean => PAUSE.test(wordText(script.plain, word));
   let { start, end } = spanWords(reading, mention);
   while (end - start > 1 && separates(start)) start++;
   while (end - start > 1 && separates(end - 1)) end--;

@@ -24,7 +24,7 @@ import type { PieceRange, Query } from "../../neural/encoder/windows.js";
 import { drawn, filled, type NamedEntry } from "../../neural/initialisers.js";
 import type { Matrix } from "../../neural/kernels.js";
 import { biLstm, biLstmWeights } from "../../neural/lstm.js";
-import { wideBiLstm } from "../../neural/wide-lstm.js";
+import { wideLstm } from "../../neural/wide-lstm.js";
 import { groupBy } from "../../support/collections.js";
 import type { JsonObject } from "../../support/hash.js";
 import type { Random } from "../../support/random.js";
@@ -200,12 +200,13 @@ export function scores(pass: Pass, batch: Batch): Matrix {
   const { tf } = tensorFlow;
   const gather = (matrix: Matrix, rows: readonly (readonly number[])[]): Matrix =>
     gatherRows(tensorFlow, matrix, Int32Array.from(rows.flat()));
-  const recur = weights.scorer!.size < WIDE_UNITS ? biLstm : wideBiLstm;
+  const recur = (name: string, lengths: number[], project: (layer: string) => Matrix): Matrix =>
+    biLstm(pass, name, lengths, project, weights.scorer!.size < WIDE_UNITS ? undefined : wideLstm);
 
   // Up to attention a text is the same in every pair, so each is encoded once.
   const lengths = batch.texts.map(({ length }) => length);
   const words = gather(readWords(pass, batch), batch.texts);
-  const encoded = recur(pass, "encoder", lengths, (layer) => dense(pass, layer, words));
+  const encoded = recur("encoder", lengths, (layer) => dense(pass, layer, words));
   const rowsOf = startsOf(lengths).map((start, text) => range(start, start + lengths[text]!));
   const sides = [0, 1].map((side) => batch.pairs.map((pair) => rowsOf[pair[side]!]!));
   const sequences = sides.flat();
@@ -214,7 +215,7 @@ export function scores(pass: Pass, batch: Batch): Matrix {
   const context = attend(pass, encoded, sides);
   const paired = tf.concat([context, gather(encoded, sequences).mul<Matrix>(context)], 1);
   const pairLengths = sequences.map(({ length }) => length);
-  const integrated = recur(pass, "integrator", pairLengths, (layer) => {
+  const integrated = recur("integrator", pairLengths, (layer) => {
     const [plain, difference, product] = tf.split<Matrix>(weights[`${layer}.weight`]!, 3, 0);
     const shared = matMul(tensorFlow, encoded, plain!.add(difference!));
     const own = matMul(tensorFlow, paired, tf.concat([difference!.neg<Matrix>(), product!], 0));
