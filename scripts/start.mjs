@@ -1,6 +1,6 @@
 // npm start: the first paper's whole experiment, from a corpus to its figures.
 import { dirname, relative } from "node:path";
-import { fail, parseArguments, setUp } from "./setup.mjs";
+import { parseArguments, setUp } from "./setup.mjs";
 
 const USAGE = `Usage: npm start [-- --corpus CORPUS]
 
@@ -41,8 +41,5 @@ const { values } = parseArguments(USAGE, {
   options: { corpus: { type: "string", default: "sample" } },
 });
 await setUp();
-await runPipeline(values.corpus).catch(async (error) => {
-  const { InputError } = await import("../dist/support/errors.js");
-  if (!(error instanceof InputError)) throw error;
-  fail(error.message);
-});
+const { runInTerminal } = await import("../dist/cli/terminal.js");
+await runInTerminal(() => runPipeline(values.corpus));

@@ -1,6 +1,7 @@
 import { fstatSync, writeFileSync } from "node:fs";
 import { constants } from "node:os";
 import { once } from "es-toolkit";
+import { InputError } from "../support/errors.js";
 import { writeFailure } from "../support/files.js";
 import { describeProgress, type Progress, type WorkOptions } from "../support/progress.js";
 
@@ -40,7 +41,7 @@ const stopping = new AbortController();
 let stopped: { readonly signal: NodeJS.Signals; readonly at: number } | undefined;
 
 /** Ends the process as the signal would have, if one came, so that a shell's loop stops too. */
-export function dieIfStopped(): void {
+function dieIfStopped(): void {
   if (!stopped) return;
   clearProgress();
   process.exitCode = 128 + constants.signals[stopped.signal];
@@ -76,12 +77,27 @@ export const TERMINAL: WorkOptions = {
 let readerHasLeft = false;
 
 /** A reader such as `head` may close its pipe early, which is no failure. */
-export function allowClosedPipes(): void {
+function allowClosedPipes(): void {
   process.stderr.on("error", () => undefined);
   process.stdout.on("error", (error: NodeJS.ErrnoException) => {
     if (error.code !== "EPIPE") throw error;
     readerHasLeft = true;
   });
+}
+
+/** Runs a whole program. Bad input is one message, and Ctrl-C none: only a bug shows a stack. */
+export async function runInTerminal(program: () => Promise<unknown>): Promise<void> {
+  allowClosedPipes();
+  try {
+    await program();
+  } catch (error) {
+    // The system's own errors, such as a folder that cannot be read, name their path and cause.
+    if (error instanceof InputError || (error instanceof Error && "syscall" in error)) {
+      note(`error: ${error.message}`);
+    } else if (!stopped) throw error;
+    process.exitCode = 1;
+  }
+  dieIfStopped();
 }
 
 function write(text: string): void {

@@ -6,14 +6,13 @@ import { setTimeout } from "node:timers/promises";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
 import { cachePath } from "../../src/support/paths.js";
-import { ROOT, scratch } from "../helpers/environment.js";
+import { CLI, ROOT, scratch } from "../helpers/environment.js";
 import { useTinyBert } from "../helpers/tiny-bert.js";
 
 await useTinyBert();
-const MAIN = join(ROOT, "dist/cli/main.js");
 
 function shell(script, cwd = scratch()) {
-  const program = `prodrop() { "${process.execPath}" "${MAIN}" "$@"; }`;
+  const program = `prodrop() { "${process.execPath}" "${CLI}" "$@"; }`;
   return { ...spawnSync("sh", ["-c", `${program}; ${script}`], { cwd, encoding: "utf8" }), cwd };
 }
 
@@ -62,22 +61,35 @@ test("a sweep whose reader has left still draws its figures", () => {
   assert.ok(fs.existsSync(join(cwd, "runs/sample-es/figures/layer-sweep.png")));
 });
 
+/** Signals a program once it is training, checks that it ends by that signal, and gives what it said. */
+async function interrupted(args, signal) {
+  // Progress is drawn at once on a terminal, and so shows when training is under way.
+  const tty = "data:text/javascript,process.stderr.isTTY=true";
+  const env = { ...process.env, PRODROP_SKIP_SETUP: "1" };
+  const child = spawn(process.execPath, ["--import", tty, ...args], { cwd: scratch(), env });
+  const closed = once(child, "close");
+  let said = "";
+  child.stderr.on("data", (text) => (said += text));
+  while (!/dev F/.test(said) && child.exitCode === null) await setTimeout(20);
+  child.kill(signal);
+  assert.equal(await closed, [null, signal], said);
+  return said;
+}
+
 for (const [seed, signal] of ["SIGINT", "SIGTERM"].entries()) {
   test(`${signal} during training writes a checkpoint, and ends the command by that signal`, async () => {
     const system = ["--system", "paper-compact", "--layers=1", "--set=epochs=10000"];
-    const args = [MAIN, "train", "sample-es", ...system, `--seed=${seed}`, "--out", scratch()];
-    // Progress is drawn at once on a terminal, and so shows when training is under way.
-    const tty = "data:text/javascript,process.stderr.isTTY=true";
-    const child = spawn(process.execPath, ["--import", tty, ...args]);
-    const exited = once(child, "exit");
-    let said = "";
-    child.stderr.on("data", (text) => (said += text));
-    while (!/dev F/.test(said) && child.exitCode === null) await setTimeout(20);
-    child.kill(signal);
-    assert.equal(await exited, [null, signal], said);
+    await interrupted(
+      [CLI, "train", "sample-es", ...system, `--seed=${seed}`, "--out", scratch()],
+      signal,
+    );
     const saved = fs.readdirSync(cachePath("checkpoints"), { recursive: true });
     assert.is(saved.filter((name) => name.endsWith("position.json")).length, seed + 1);
   });
 }
+
+test("Ctrl-C ends `npm start` without a stack", async () => {
+  assert.not.match(await interrupted([join(ROOT, "scripts/start.mjs")], "SIGINT"), /Error|^ +at /m);
+});
 
 test.run();
