@@ -58,8 +58,11 @@ function detail({ details }: RunRecord, name: string): string[] {
 
 function statedTraits(record: RunRecord, severalEncoders: boolean): Trait[] {
   const { config, encoder } = record;
+  const sizes = detail(record, "size");
+  // "300 units" already says `units=300`.
+  const isInSize = (name: string): boolean => sizes.some((size) => size.endsWith(` ${name}`));
   const changes = config.changed
-    .filter((name) => name !== "includeSeen")
+    .filter((name) => name !== "includeSeen" && !isInSize(name))
     .map((name): Trait => {
       const full = optionText(record, name);
       if (name === "trainedOn") return { short: `from ${config.options[name]}`, full };
@@ -69,7 +72,7 @@ function statedTraits(record: RunRecord, severalEncoders: boolean): Trait[] {
   const start = config.from ? [plain(`from ${config.from.name}`, true)] : [];
   const other = severalEncoders && encoder && encoder.name !== DEFAULT_ENCODER;
   return [
-    ...detail(record, "size").map((size) => plain(size)),
+    ...sizes.map((size) => plain(size, config.changed.some(isInSize))),
     ...start,
     ...changes,
     ...(other ? [{ short: encoder.name.split(/[\\/]/).at(-1)!, full: encoder.name }] : []),

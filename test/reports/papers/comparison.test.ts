@@ -205,6 +205,13 @@ test("a BERT mode is shown as near to its published size as it was run", () => {
   assert.is(rows.find(({ system }) => system === "bert-features").runIds, runs[1].record.id);
 });
 
+test("a size is said once", () => {
+  const changes = { options: { units: 300, epochs: 3 }, changed: ["units", "epochs"] };
+  const run = net(12, 0.5, { system: "bert-features", ...changes });
+  run.record.details.size = "300 units";
+  assert.match(paperTable("systems", [run]).notes.join(), "bert-features: 300 units, epochs=3.");
+});
+
 test("Table 1 has the options that were run, beside the published ones", () => {
   const { rows, notes } = paperTable("hyperparameters", [net(9, 0.5, { options: { epochs: 3 } })]);
   const epochs = rows.find(({ hyperparameter }) => hyperparameter === "Epochs");
