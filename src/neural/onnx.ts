@@ -10,13 +10,14 @@ export function onnxRuntime(): typeof import("onnxruntime-common") {
 
 const SCHEMA = `syntax = "proto2";
 message Attribute { optional string name = 1; optional float f = 2; optional int64 i = 3;
-  repeated int64 ints = 8; optional int32 type = 20; }
+  optional Graph g = 6; repeated int64 ints = 8; optional int32 type = 20; }
 message Node { repeated string input = 1; repeated string output = 2; optional string opType = 4;
   repeated Attribute attribute = 5; optional string domain = 7; }
 message Entry { optional string key = 1; optional string value = 2; }
 message Tensor { repeated int64 dims = 1; optional int32 dataType = 2; optional string name = 8;
   optional bytes rawData = 9; repeated Entry externalData = 13; optional int32 dataLocation = 14; }
-message TensorType { optional int32 elemType = 1; }
+message Shape {}
+message TensorType { optional int32 elemType = 1; optional Shape shape = 2; }
 message Type { optional TensorType tensorType = 1; }
 message Value { optional string name = 1; optional Type type = 2; }
 message Graph { repeated Node node = 1; optional string name = 2; repeated Tensor initializer = 5;
@@ -25,16 +26,22 @@ message OperatorSet { optional string domain = 1; optional int64 version = 2; }
 message Model { optional int64 irVersion = 1; optional Graph graph = 7;
   repeated OperatorSet opsetImport = 8; }`;
 
-export const DATA_TYPES = { float: 1, uint8: 2, int8: 3, int32: 6, int64: 7 } as const;
+export const DATA_TYPES = { float: 1, uint8: 2, int8: 3, int32: 6, int64: 7, bool: 9 } as const;
+
+/** A shape without dimensions. A value with no shape at all may have any. */
+const SCALAR = {};
 
 const MICROSOFT = "com.microsoft";
 
 /** A number is an integer attribute, a list is a list of integers. */
-type Attributes = Readonly<Record<string, number | readonly number[] | { float: number }>>;
+type Attributes = Readonly<
+  Record<string, number | readonly number[] | { float: number } | { graph: object }>
+>;
 
 function attributeMessages(attributes: Attributes): object[] {
   return Object.entries(attributes).map(([name, value]) => {
     if (typeof value === "number") return { name, type: 2, i: value };
+    if ("graph" in value) return { name, type: 5, g: value.graph };
     return "float" in value ? { name, type: 1, f: value.float } : { name, type: 7, ints: value };
   });
 }
@@ -45,14 +52,20 @@ export class GraphBuilder {
   readonly #initializer: object[] = [];
   readonly #input = new Map<string, object>();
   readonly #output: object[] = [];
+  readonly #prefix: string;
   #names = 0;
 
-  #newName(): string {
-    return `v${this.#names++}`;
+  /** A graph within another needs a `prefix` of its own, since it may not reuse a name. */
+  constructor(prefix = "v") {
+    this.#prefix = prefix;
   }
 
-  input(name: string, elemType: number): string {
-    this.#input.set(name, { name, type: { tensorType: { elemType } } });
+  #newName(): string {
+    return `${this.#prefix}${this.#names++}`;
+  }
+
+  input(name: string, elemType: number, shape?: typeof SCALAR): string {
+    this.#input.set(name, { name, type: { tensorType: { elemType, shape } } });
     return name;
   }
 
@@ -88,33 +101,42 @@ export class GraphBuilder {
     return name;
   }
 
-  /** An operator such as `MatMul` or `com.microsoft.BiasGelu`, with `count` outputs. */
-  applyMany(
-    operator: string,
-    input: string[],
-    count: number,
-    attributes: Attributes = {},
-  ): string[] {
-    const output = Array.from({ length: count }, () => this.#newName());
+  /** An operator such as `MatMul` or `com.microsoft.BiasGelu`. */
+  apply(operator: string, input: string[], attributes: Attributes = {}): string {
+    const name = this.#newName();
     const domain = operator.startsWith(MICROSOFT) ? MICROSOFT : "";
     const opType = operator.split(".").at(-1);
-    this.#node.push({ opType, domain, input, output, attribute: attributeMessages(attributes) });
-    return output;
+    const attribute = attributeMessages(attributes);
+    this.#node.push({ opType, domain, input, output: [name], attribute });
+    return name;
   }
 
-  apply(operator: string, input: string[], attributes?: Attributes): string {
-    return this.applyMany(operator, input, 1, attributes)[0]!;
+  /** The sequence of what `body` gives for each index below `count`. It may read this graph's values. */
+  collect(count: string, body: (graph: GraphBuilder, index: string) => string): string {
+    const inner = new GraphBuilder(`${this.#newName()}_`);
+    const index = inner.input(inner.#newName(), DATA_TYPES.int64, SCALAR);
+    const goesOn = inner.input(inner.#newName(), DATA_TYPES.bool, SCALAR);
+    const earlier = inner.#newName();
+    inner.#input.set(earlier, { name: earlier });
+    const all = inner.apply("SequenceInsert", [earlier, body(inner, index)]);
+    inner.#output.push({ name: inner.apply("Identity", [goesOn]) }, { name: all });
+    const none = this.apply("SequenceEmpty", []);
+    return this.apply("Loop", [count, "", none], { body: { graph: inner.#message() } });
   }
 
-  encode(): Uint8Array {
-    const model = protobuf.parse(SCHEMA).root.lookupType("Model");
-    const graph = {
-      name: "bert",
+  #message(): object {
+    return {
+      name: this.#prefix,
       node: this.#node,
       initializer: this.#initializer,
       input: [...this.#input.values()],
       output: this.#output,
     };
+  }
+
+  encode(): Uint8Array {
+    const model = protobuf.parse(SCHEMA).root.lookupType("Model");
+    const graph = this.#message();
     const opsetImport = [
       { domain: "", version: 17 },
       { domain: MICROSOFT, version: 1 },

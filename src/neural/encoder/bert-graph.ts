@@ -1,7 +1,7 @@
 /**
  * BERT as an ONNX graph with every layer as an output; stock exports give only the last.
  *
- * A call packs up to SLOTS sequences end to end. The dense layers, nearly all of the work, see one
+ * A call packs its sequences end to end. The dense layers, nearly all of the work, see one
  * long matrix without padding, and only attention looks at each sequence apart. So a sequence's
  * vectors are the same to the bit whatever it was packed with.
  */
@@ -9,8 +9,6 @@ import { range } from "es-toolkit";
 import { DATA_TYPES, GraphBuilder } from "../onnx.js";
 import type { TensorLocation } from "../safetensors.js";
 import { type BertConfig, locate, type Precision, WEIGHTS_FILE } from "./checkpoint.js";
-
-export const SLOTS = 8;
 
 /** Multiplies one input by a weight matrix stored as [outputs, inputs]. */
 type Multiplier = (graph: GraphBuilder, input: string) => (weight: string) => string;
@@ -56,8 +54,9 @@ const multiplyInt8: Multiplier = (graph, input) => {
 };
 
 /**
- * Inputs: `pieces`, `positions` and `types` [1, total], and `lengths` [SLOTS]. Outputs: `layerN`
- * for each of `layers`. A run must fetch them all: ONNX Runtime 1.17 misnames a partial fetch.
+ * Inputs: `pieces`, `positions` and `types` [1, total], and `starts` and `ends` [sequences, 1].
+ * Outputs: `layerN` for each of `layers`. A run must fetch them all: ONNX Runtime 1.17 misnames a
+ * partial fetch.
  */
 export function bertGraph(
   config: BertConfig,
@@ -78,22 +77,37 @@ export function bertGraph(
     return addAndNormalise(product, skip, name, weight(`${name}.dense.bias`));
   };
 
-  const lengths = graph.input("lengths", DATA_TYPES.int64);
-  const attend = (input: string, name: string): string => {
-    const parts = ["query", "key", "value"];
-    const multiply = multiplier(graph, input);
-    const bySlot = parts.map((part) => {
-      const projection = multiply(weight(`${name}.${part}.weight`));
-      return graph.applyMany("Split", [projection, lengths], SLOTS, { axis: 1 });
+  const starts = graph.input("starts", DATA_TYPES.int64);
+  const ends = graph.input("ends", DATA_TYPES.int64);
+  const count = graph.apply("Size", [starts]);
+  const headWidth = config.hidden_size / config.num_attention_heads;
+  const shape = (...sizes: number[]): string =>
+    graph.constant(BigInt64Array.from(sizes, BigInt), [sizes.length]);
+  const apart = shape(-1, config.num_attention_heads, headWidth);
+  const together = shape(1, -1, config.hidden_size);
+  // Strided products read each head where it lies. The runtime's MultiHeadAttention gives the same
+  // bits, but copies the heads apart first, and is slower.
+  const attendWithin = (inner: GraphBuilder, index: string, parts: string[]): string => {
+    const edges = [starts, ends].map((all) => inner.apply("Gather", [all, index]));
+    const [queries, keys, values] = parts.map((part) => inner.apply("Slice", [part, ...edges]));
+    const scores = inner.apply("com.microsoft.FusedMatMul", [queries!, keys!], {
+      ...{ transBatchA: 1, transBatchB: 1, transB: 1 },
+      alpha: { float: 1 / Math.sqrt(headWidth) },
     });
-    const biases = parts.map((part) => weight(`${name}.${part}.bias`));
-    const bias = graph.apply("Concat", biases, { axis: 0 });
-    const attended = range(0, SLOTS).map((slot) =>
-      graph.apply("com.microsoft.MultiHeadAttention", [...bySlot.map((it) => it[slot]!), bias], {
-        num_heads: config.num_attention_heads,
-      }),
-    );
-    return graph.apply("Concat", attended, { axis: 1 });
+    const shares = inner.apply("Softmax", [scores]);
+    return inner.apply("com.microsoft.FusedMatMul", [shares, values!], { transBatchB: 1 });
+  };
+  const attend = (input: string, name: string): string => {
+    const multiply = multiplier(graph, input);
+    const parts = ["query", "key", "value"].map((part) => {
+      const product = multiply(weight(`${name}.${part}.weight`));
+      const projection = graph.apply("Add", [product, weight(`${name}.${part}.bias`)]);
+      return graph.apply("Reshape", [projection, apart]);
+    });
+    const attended = graph.collect(count, (inner, index) => attendWithin(inner, index, parts));
+    const byHead = graph.apply("ConcatFromSequence", [attended], { axis: 1 });
+    const byPiece = graph.apply("Transpose", [byHead], { perm: [1, 0, 2] });
+    return graph.apply("Reshape", [byPiece, together]);
   };
 
   const lookUp = (table: string, input: string): string =>

@@ -1,14 +1,14 @@
 /** Runs BERT with ONNX Runtime. */
 import { copyFile, link, mkdir, realpath, rm, symlink, writeFile } from "node:fs/promises";
 import { join } from "node:path";
-import { range, sum } from "es-toolkit";
+import { range } from "es-toolkit";
 import type { InferenceSession } from "onnxruntime-common";
 import { temporaryPath } from "../../support/files.js";
 import { cachePath } from "../../support/paths.js";
 import { threadCount } from "../../support/threads.js";
 import { onnxRuntime } from "../onnx.js";
 import { readTensorTable } from "../safetensors.js";
-import { bertGraph, SLOTS } from "./bert-graph.js";
+import { bertGraph } from "./bert-graph.js";
 import { firstPosition, WEIGHTS_FILE } from "./checkpoint.js";
 import type { Bert, Encoder, LayerStates } from "./encoder.js";
 import { openXenova } from "./xenova.js";
@@ -20,7 +20,7 @@ const PIECES_PER_CALL = 512;
 export function packByLength(lengths: readonly number[]): number[][] {
   const calls: { members: number[]; room: number }[] = [];
   for (const index of range(0, lengths.length).sort((a, b) => lengths[b]! - lengths[a]!)) {
-    let call = calls.find(({ members, room }) => members.length < SLOTS && room >= lengths[index]!);
+    let call = calls.find(({ room }) => room >= lengths[index]!);
     if (!call) calls.push((call = { members: [], room: PIECES_PER_CALL }));
     call.members.push(index);
     call.room -= lengths[index]!;
@@ -48,6 +48,8 @@ async function createSession(
     return await InferenceSession.create(join(folder, "bert.onnx"), {
       intraOpNumThreads: threadCount(),
       logSeverityLevel: 3,
+      // The graph is fused already, and looking for more only slows the start.
+      graphOptimizationLevel: "basic",
     });
   } finally {
     // Windows refuses while the weights are mapped; `doctor --prune` removes what is left.
@@ -70,30 +72,29 @@ export async function openBert(
   const width = encoder.config.hidden_size;
 
   const runPacked: Bert["run"] = async (sequences, secondFrom = []) => {
-    // Attention cannot take an empty slot, so a spare one holds a single piece.
-    const slots = range(0, SLOTS).map((slot) => sequences[slot] ?? [0]);
-    const lengths = slots.map((slot) => slot.length);
+    let total = 0;
+    const ends = sequences.map(({ length }) => (total += length));
+    const starts = [0, ...ends.slice(0, -1)];
     const integers = (values: number[], shape: number[]): InstanceType<typeof Tensor> =>
       new Tensor("int64", BigInt64Array.from(values, BigInt), shape);
     const first = firstPosition(encoder.config);
-    const positions = lengths.flatMap((length) => range(first, first + length));
-    const types = slots.flatMap((slot, index) =>
-      slot.map((_, at) => Number(at >= (secondFrom[index] ?? Infinity))),
+    const positions = sequences.flatMap(({ length }) => range(first, first + length));
+    const types = sequences.flatMap((sequence, index) =>
+      sequence.map((_, at) => Number(at >= (secondFrom[index] ?? Infinity))),
     );
     const outputs = await session.run({
-      pieces: integers(slots.flat(), [1, positions.length]),
-      positions: integers(positions, [1, positions.length]),
-      types: integers(types, [1, positions.length]),
-      lengths: integers(lengths, [SLOTS]),
+      pieces: integers(sequences.flat(), [1, total]),
+      positions: integers(positions, [1, total]),
+      types: integers(types, [1, total]),
+      starts: integers(starts, [sequences.length, 1]),
+      ends: integers(ends, [sequences.length, 1]),
     });
     const layers = range(1, depth + 1).map(
       (layer) => outputs[`layer${layer}`]?.data ?? new Float32Array(0),
     );
-    return sequences.map((sequence, slot) => {
-      const start = sum(lengths.slice(0, slot)) * width;
-      const end = start + sequence.length * width;
-      return layers.map((layer) => (layer as Float32Array).subarray(start, end));
-    });
+    return starts.map((start, at) =>
+      layers.map((layer) => (layer as Float32Array).subarray(start * width, ends[at]! * width)),
+    );
   };
 
   return {
@@ -104,7 +105,7 @@ export async function openBert(
           call.map((index) => sequences[index]!),
           call.map((index) => secondFrom[index]),
         );
-        call.forEach((index, slot) => (states[index] = results[slot]!));
+        call.forEach((index, at) => (states[index] = results[at]!));
       }
       return states;
     },

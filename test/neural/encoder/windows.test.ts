@@ -1,4 +1,4 @@
-import { range } from "es-toolkit";
+import { range, sum } from "es-toolkit";
 import fc from "fast-check";
 import { test } from "uvu";
 import * as assert from "uvu/assert";
@@ -68,14 +68,15 @@ test("segments of any window fit the model and give back every piece once, in or
   fc.assert(property, { seed: 1 });
 });
 
-test("packing puts each sequence in exactly one call of at most eight", () => {
+test("packing puts each sequence in exactly one call, of 512 pieces at most unless it is alone", () => {
   const property = fc.property(fc.array(fc.integer({ min: 1, max: 700 })), (lengths) => {
     const calls = packByLength(lengths);
     assert.equal(
       calls.flat().sort((a, b) => a - b),
       range(0, lengths.length),
     );
-    assert.ok(calls.every((call) => call.length <= 8));
+    const size = (call) => sum(call.map((index) => lengths[index]));
+    assert.ok(calls.every((call) => call.length === 1 || size(call) <= 512));
   });
   fc.assert(property, { seed: 1 });
 });
