@@ -138,16 +138,15 @@ export async function withLock<T>(
 ): Promise<T> {
   // It adds signal handlers as it loads, so only a process that locks should load it.
   const lockfile = await import("proper-lockfile");
-  await fs.mkdir(dirname(path), { recursive: true });
+  const onCompromised = (): void => warn(options, `another process took over ${path}`);
   for (let waited = false; ; waited = true) {
-    const release = await lockfile
-      .lock(path, {
-        realpath: false,
-        stale: STALE_MILLISECONDS,
-        onCompromised: () => warn(options, `another process took over ${path}`),
-      })
+    const release = await fs
+      .mkdir(dirname(path), { recursive: true })
+      .then(() =>
+        lockfile.lock(path, { realpath: false, stale: STALE_MILLISECONDS, onCompromised }),
+      )
       .catch((error: NodeJS.ErrnoException) => {
-        if (error.code !== "ELOCKED") throw error;
+        if (error.code !== "ELOCKED") throw writeFailure(path, error);
       });
     if (release) return work().finally(() => release().catch(() => undefined));
     if (!waited) warn(options, `waiting for another process that is writing ${path}`);

@@ -1,6 +1,7 @@
 /** Fills the vector cache: encodes what it lacks, and writes each document's files. */
 import { range, sum } from "es-toolkit";
 import { requireFreeSpace } from "../../support/cache.js";
+import { withLock } from "../../support/files.js";
 import { sha256 } from "../../support/hash.js";
 import { cachePath } from "../../support/paths.js";
 import { startTask, warn, type WorkOptions } from "../../support/progress.js";
@@ -180,12 +181,14 @@ async function embedGroup(
   });
   await poolWindows(bert, encoder, jobs, advance);
   for (const [entry, { files }] of entries.entries()) {
-    // Another process may have written it meanwhile, with more layers.
-    if (isReady(entries[entry]!)) continue;
-    for (const file of files) {
-      const layers = file.holds.map((layer) => outputs[entry]!.get(layer)!);
-      await writeVectorFile(file, layers);
-    }
+    // Another process may be writing it with more layers, and would lose them. The wait is short.
+    await withLock(files[0]!.path, { onWarning() {} }, async () => {
+      if (isReady(entries[entry]!)) return;
+      for (const file of files) {
+        const layers = file.holds.map((layer) => outputs[entry]!.get(layer)!);
+        await writeVectorFile(file, layers);
+      }
+    });
   }
 }
 

@@ -93,6 +93,19 @@ test("encoding stops at the highest layer needed, and goes on when a higher one 
   assert.ok(statSync(cacheFiles()[0]).size > shallow);
 });
 
+test("of two sweeps that encode one document at once, the higher layers stay", async () => {
+  for (const [first, second] of [
+    [4, 1],
+    [1, 4],
+    [4, 3],
+    [3, 4],
+  ]) {
+    rmSync(cachePath("vectors"), { recursive: true, force: true });
+    await Promise.all([encodes({ layers: [first] }), encodes({ layers: [second] })]);
+    assert.not.ok((await encodes({ layers: [4] })).encoded, `layers ${first} and ${second}`);
+  }
+});
+
 const DAMAGE = {
   "a flipped bit": (bytes) => bytes.map((byte, at) => (at === bytes.length - 9 ? byte ^ 1 : byte)),
   "a missing end": (bytes) => bytes.subarray(0, -10),
