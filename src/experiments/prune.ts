@@ -23,7 +23,7 @@ const ENCODER_FILES =
 
 const PARTS: Readonly<Record<string, Owner>> = {
   vectors: (entry) =>
-    /^v\d+-[0-9a-f]{12}-\w+$/.test(basename(entry)) && /^[0-9a-f]{32}(-layer\d+)?\.f16$/,
+    /^v\d+-[0-9a-f]{12}-\w+$/.test(basename(entry)) && /^[0-9a-f]{32}(-layer\d+)?\.f16(\.lock)?$/,
   async models(entry) {
     const isPinned = [...PINS.keys()].some((name) => hubModel(name).folder === entry);
     return (isPinned || (await readReceipt(entry)) !== undefined) && ENCODER_FILES;

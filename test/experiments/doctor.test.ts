@@ -57,6 +57,7 @@ test("pruning removes what prodrop made, and nothing of the user's", async () =>
     "corpora/ancora-es.download/train.conllu.partial",
     "tensorflow/4.22.0-linux-x64/package.json",
   ].map(put);
+  mkdirSync(`${ours[0]}.lock`);
   cpSync(folder, cachePath("models/bert--mine"), { recursive: true });
   const theirs = [
     ...["vectors/glove.txt", "vectors/mine/a.f16", "models/run1/model.json"],
